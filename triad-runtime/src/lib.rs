@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 
 mod error;
+#[cfg(feature = "source")]
+pub mod source;
 
 pub use error::{AtLine, Error, Line, Place, Result};
 

@@ -2,6 +2,8 @@
 
 pub mod diagnostic;
 pub mod parse;
+#[cfg(feature = "cli")]
+pub mod render;
 pub mod source;
 pub mod syntax;
 
