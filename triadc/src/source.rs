@@ -1,7 +1,13 @@
 //! Source files and places in them.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, WINDOWS_1251};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+
+/// The size of the largest source file, in MiB.
+const MAX_FILE_MIB: u64 = 16;
 
 /// A file's position in [`Sources`].
 pub type FileId = u32;
@@ -46,10 +52,21 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads and decodes a file.
+    /// Reads a file of at most 16 MiB in UTF-8, UTF-16 with a BOM, or Windows-1251.
     pub fn read(path: &Path) -> io::Result<Source> {
-        let text = fs::read_to_string(path)?;
-        Ok(Source { path: path.to_owned(), text, origin: Origin::File })
+        let limit = MAX_FILE_MIB << 20;
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit {
+            let message = format!("the file is larger than the limit of {MAX_FILE_MIB} MiB");
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        // A few letters are too little to tell one legacy encoding from another, and Triad has only one.
+        let is_utf8 = detector.guess(None, Utf8Detection::Allow) == UTF_8;
+        let (text, ..) = if is_utf8 { UTF_8 } else { WINDOWS_1251 }.decode(&bytes);
+        Ok(Source { path: path.to_owned(), text: text.into_owned(), origin: Origin::File })
     }
 }
 
