@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 
 mod error;
+pub mod graph;
+pub mod network;
 
 pub use error::{AtLine, Error, Line, Place, Result};
 
