@@ -124,16 +124,21 @@ impl Store {
         added: &mut dyn FnMut([Terminal; 2]),
     ) -> Result {
         let poles = nodes.pole_names()?;
-        let names = nodes.names.iter()?;
+        let mut names = nodes.names.iter()?;
         self.nodes.reserve(names.len().saturating_sub(self.nodes.len()));
-        for name in names {
-            let node = self.add_node(name)?;
-            let mut first_two = [Terminal::unnamed(node); 2];
-            for (position, pole) in poles.iter().enumerate() {
-                let terminal = self.add_terminal(node, Some(pole.clone()))?;
-                first_two[position.min(2)..].fill(terminal);
+        // Spelling a batch first lets the cache misses of its insertions overlap.
+        let mut batch = Vec::new();
+        while names.len() > 0 {
+            batch.extend(names.by_ref().take(256));
+            for name in batch.drain(..) {
+                let node = self.add_node(name)?;
+                let mut first_two = [Terminal::unnamed(node); 2];
+                for (position, pole) in poles.iter().enumerate() {
+                    let terminal = self.add_terminal(node, Some(pole.clone()))?;
+                    first_two[position.min(2)..].fill(terminal);
+                }
+                added(first_two);
             }
-            added(first_two);
         }
         Ok(())
     }
