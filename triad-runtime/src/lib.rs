@@ -10,6 +10,8 @@ pub mod math;
 pub mod random;
 pub mod text;
 mod value;
+pub mod graph;
+pub mod network;
 
 pub use error::{AtLine, Error, Line, Place, Result};
 #[cfg(feature = "tables")]
