@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+pub mod queue;
 
 pub use error::{AtLine, Error, Line, Place, Result};
 

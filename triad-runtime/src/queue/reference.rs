@@ -1,0 +1,72 @@
+//! The plain queue that the tuned one is compared with.
+
+use super::{Entry, Queue};
+use std::{cmp::Ordering, collections::BinaryHeap};
+
+/// A binary heap with a sequence number for ties.
+#[derive(Clone, Default)]
+pub struct Reference<E> {
+    heap: BinaryHeap<Numbered<E>>,
+    pushed: u64,
+}
+
+impl<E> Reference<E> {
+    /// The entry that `pop` takes next.
+    #[inline(always)]
+    pub(super) fn peek(&self) -> Option<&Entry<E>> {
+        self.heap.peek().map(|first| &first.entry)
+    }
+}
+
+impl<E: Clone + Default> Queue<E> for Reference<E> {
+    fn push(&mut self, entry: Entry<E>) {
+        self.pushed += 1;
+        self.heap.push(Numbered { entry, number: self.pushed });
+    }
+
+    fn push_instant(&mut self, entry: Entry<E>) {
+        self.push(entry);
+    }
+
+    fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
+        if self.peek()?.time > limit {
+            return None;
+        }
+        self.heap.pop().map(|first| first.entry)
+    }
+
+    fn upcoming_node(&self, _ahead: usize) -> Option<u32> {
+        None
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&Entry<E>) -> bool) {
+        self.heap.retain(|numbered| keep(&numbered.entry));
+    }
+}
+
+/// Ordered backwards, because the heap gives out its greatest element.
+#[derive(Clone)]
+struct Numbered<E> {
+    entry: Entry<E>,
+    number: u64,
+}
+
+impl<E> Ord for Numbered<E> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.entry.key(), other.number).cmp(&(self.entry.key(), self.number))
+    }
+}
+
+impl<E> PartialOrd for Numbered<E> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<E> PartialEq for Numbered<E> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<E> Eq for Numbered<E> {}
