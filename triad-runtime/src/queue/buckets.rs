@@ -1,62 +1,12 @@
 //! A hierarchical radix wheel of unsorted entries.
-//!
-//! A time is a string of 8-bit digits. Its level is the highest digit in which it differs from
-//! the base, and that digit's value picks one of the level's buckets.
 
+use super::dial::Dial;
 use super::{Entry, Keep};
 use prefetch_index::prefetch_index;
 use std::mem;
 
-const DIGIT_BITS: u32 = 8;
-const PER_LEVEL: usize = 1 << DIGIT_BITS;
-const BUCKETS: usize = PER_LEVEL * (u64::BITS / DIGIT_BITS) as usize;
 /// Entries in a chunk.
 const CHUNK: usize = 64;
-
-/// Which bucket holds which times, and which buckets are in use.
-#[derive(Clone, Default)]
-pub(super) struct Dial {
-    base: u64,
-    occupied: [u64; BUCKETS / 64],
-    /// A bit for each word of `occupied` that is not zero.
-    occupied_words: u64,
-}
-
-impl Dial {
-    #[inline(always)]
-    fn bucket_of(&self, time: u64) -> usize {
-        let level = ((time ^ self.base) | 1).ilog2() / DIGIT_BITS;
-        level as usize * PER_LEVEL + (time >> (level * DIGIT_BITS)) as usize % PER_LEVEL
-    }
-
-    /// The first and last time that a bucket stands for.
-    #[inline(always)]
-    pub fn span(&self, bucket: usize) -> (u64, u64) {
-        let shift = (bucket / PER_LEVEL) as u32 * DIGIT_BITS;
-        let digits = (self.base >> shift) & !(PER_LEVEL as u64 - 1) | (bucket % PER_LEVEL) as u64;
-        (digits << shift, digits << shift | ((1 << shift) - 1))
-    }
-
-    /// The earliest bucket in use.
-    #[inline(always)]
-    pub fn first(&self) -> Option<usize> {
-        let word = self.occupied_words.trailing_zeros() as usize;
-        Some(word * 64 + self.occupied.get(word)?.trailing_zeros() as usize)
-    }
-
-    #[inline(always)]
-    fn mark(&mut self, bucket: usize) {
-        self.occupied[bucket / 64] |= 1 << (bucket % 64);
-        self.occupied_words |= 1 << (bucket / 64);
-    }
-
-    #[inline(always)]
-    fn unmark(&mut self, bucket: usize) {
-        let word = &mut self.occupied[bucket / 64];
-        *word &= !(1 << (bucket % 64));
-        self.occupied_words &= !(u64::from(*word == 0) << (bucket / 64));
-    }
-}
 
 type Chunk<E> = Vec<Entry<E>>;
 
@@ -142,7 +92,7 @@ impl<E: Clone + Default> Buckets<E> {
     pub fn rewind(&mut self, time: u64) {
         if time < self.dial.base {
             // The levels below the highest digit that changes all fall into one bucket.
-            let level_start = self.dial.bucket_of(time) / PER_LEVEL * PER_LEVEL;
+            let level_start = self.dial.level_of(time);
             self.dial.base = time;
             while let Some(bucket) = self.dial.first().filter(|&first| first < level_start) {
                 self.refile(bucket, None);
@@ -150,10 +100,13 @@ impl<E: Clone + Default> Buckets<E> {
         }
     }
 
+    /// The number of entries in all buckets.
+    pub fn total(&self) -> usize {
+        self.dial.in_use().into_iter().map(|bucket| self.len(bucket)).sum()
+    }
+
     pub fn retain(&mut self, keep: Keep<E>) {
-        let mut unswept = self.dial.clone();
-        while let Some(bucket) = unswept.first() {
-            unswept.unmark(bucket);
+        for bucket in self.dial.in_use() {
             self.refile(bucket, Some(keep));
         }
     }

@@ -1,16 +1,19 @@
 //! Instant entries in bulk: broadcasts, gathers and floods within one instant.
 
-use super::{Entry, Keep, Queue, Reference};
+use super::sort::Sorter;
+use super::{Entry, Keep, Queue, Reference, key_or_max};
 use std::collections::VecDeque;
 
 /// A sorted run that takes entries at either end, and a heap for those that fit neither.
 ///
-/// The run's last entry comes after everything in the heap, so the heap empties first. Of two
-/// equal entries, the one in the run was pushed first.
+/// The run's last entry comes after all others, so the run empties last. Of equal entries,
+/// those in `run` were pushed first, then those in `heap`, then those in `unsorted`.
 #[derive(Clone, Default)]
 pub(super) struct Instants<E> {
     run: VecDeque<Entry<E>>,
     heap: Reference<E>,
+    /// What was pushed since the last pop and fits neither end. None of it is next.
+    unsorted: Vec<Entry<E>>,
 }
 
 impl<E: Clone + Default> Instants<E> {
@@ -27,8 +30,7 @@ impl<E: Clone + Default> Instants<E> {
     /// The key of the next entry, or one above all keys.
     #[inline(always)]
     pub fn next_key(&self) -> u128 {
-        let key = |entry: Option<&Entry<E>>| entry.map_or(u128::MAX, Entry::key);
-        key(self.run.front()).min(key(self.heap.peek()))
+        key_or_max(self.run.front()).min(key_or_max(self.heap.peek()))
     }
 
     #[inline(always)]
@@ -38,26 +40,47 @@ impl<E: Clone + Default> Instants<E> {
         } else if entry.key() < self.next_key() {
             self.run.push_front(entry);
         } else {
-            self.heap.push(entry);
+            self.unsorted.push(entry);
         }
     }
 
-    #[inline(always)]
-    pub fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
-        let first = self.run.front()?;
-        if self.heap.peek().is_some_and(|other| other.key() < first.key()) {
-            self.heap.pop(limit)
-        } else if first.time <= limit {
-            self.run.pop_front()
+    /// Moves the next entry to the top of `open`, or all of them if they outnumber the
+    /// entries of `open` that they must be sorted with.
+    #[inline(never)]
+    pub fn move_next(
+        &mut self,
+        open: &mut Vec<Entry<E>>,
+        batch: &mut Vec<Entry<E>>,
+        sorter: &mut Sorter,
+    ) {
+        let (count, last) = (self.run.len() + self.unsorted.len(), key_or_max(self.run.back()));
+        if self.heap.peek().is_none() && last < key_or_max(open.iter().nth_back(count)) {
+            while let Some(entry) = open.pop_if(|entry| entry.key() <= last) {
+                batch.push(entry);
+            }
+            batch.extend(self.run.drain(..));
+            batch.append(&mut self.unsorted);
+            sorter.sort(batch, open);
         } else {
-            None
+            open.extend(self.pop());
+        }
+    }
+
+    fn pop(&mut self) -> Option<Entry<E>> {
+        for entry in self.unsorted.drain(..) {
+            self.heap.push(entry);
+        }
+        if key_or_max(self.heap.peek()) < key_or_max(self.run.front()) {
+            self.heap.pop(u64::MAX)
+        } else {
+            self.run.pop_front()
         }
     }
 
     /// Refills from empty, as the run may lose the last entry that bounds the heap.
     pub fn retain(&mut self, keep: Keep<E>) {
         let mut old = std::mem::take(self);
-        while let Some(entry) = old.pop(u64::MAX) {
+        while let Some(entry) = old.pop() {
             if keep(&entry) {
                 self.run.push_back(entry);
             }

@@ -25,11 +25,13 @@
 //! - The adaptive sizes change the speed only, never the order.
 
 mod buckets;
+mod dial;
 mod instants;
 mod reference;
 mod sort;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod wheel;
 
 pub use reference::Reference;
@@ -57,6 +59,13 @@ impl<E> Entry<E> {
     #[inline(always)]
     fn rank(&self) -> u64 {
         u64::from(self.node) << 32 | u64::from(self.origin.min(LOCAL))
+    }
+
+    /// Whether its key is less, found with the least work when it is not.
+    #[inline(always)]
+    fn precedes(&self, other: &Self) -> bool {
+        self.time <= other.time
+            && (self.time < other.time || self.node <= other.node && self.rank() < other.rank())
     }
 
     /// The whole order, but for the order of pushing.
@@ -97,3 +106,9 @@ pub trait Queue<E>: Default + Clone {
 
 /// The test of a sweep, behind `dyn` so that sweeping is compiled once for a model.
 type Keep<'a, E> = &'a mut dyn FnMut(&Entry<E>) -> bool;
+
+/// An entry's key, or for none a key above all others.
+#[inline(always)]
+fn key_or_max<E>(entry: Option<&Entry<E>>) -> u128 {
+    entry.map_or(u128::MAX, Entry::key)
+}

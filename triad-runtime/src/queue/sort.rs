@@ -3,53 +3,78 @@
 use super::Entry;
 use std::ops::Range;
 
-/// The most entries that are left to insertion sort alone.
-const FEW: usize = 12;
+/// The most entries that an insertion goes through without branching.
+const BRANCHLESS: usize = 12;
+/// A group of this many entries gets another counting pass. A power of two.
+const CROWD: u32 = 16;
 /// The most bits that one counting pass looks at.
 const MAX_BITS: u32 = 16;
 
-/// Puts `entry` among the sorted entries before the last slot, which is vacant. It ends up
-/// below those equal to it, so it leaves after them.
+/// Puts `entry` into a sorted stack, below those equal to it, so that it leaves after them.
 #[inline(always)]
-pub(super) fn sink<E: Clone + Default>(stack: &mut [Entry<E>], entry: Entry<E>) {
-    let mut hole = stack.len() - 1;
-    while hole > 0 && stack[hole - 1].time < entry.time {
-        stack[hole] = stack[hole - 1].take();
-        hole -= 1;
+pub(super) fn insert<E: Clone + Default>(stack: &mut Vec<Entry<E>>, entry: Entry<E>) {
+    let mut hole = stack.len();
+    if stack.last().is_none_or(|top| entry.time < top.time) {
+        return stack.push(entry);
     }
-    while hole > 0 && stack[hole - 1].time == entry.time && stack[hole - 1].rank() <= entry.rank() {
-        stack[hole] = stack[hole - 1].take();
-        hole -= 1;
+    stack.push(Entry::default());
+    let stack = stack.as_mut_slice();
+    if hole <= BRANCHLESS && size_of::<E>() <= 16 && !std::mem::needs_drop::<E>() {
+        // Copying each entry, onto itself if it stays, is cheaper than one mispredicted branch.
+        for slot in (1..stack.len()).rev() {
+            let moves = usize::from(stack[slot - 1].time < entry.time);
+            stack[slot] = stack[slot - moves].clone();
+            hole -= moves;
+        }
+    } else {
+        hole = lift(stack, hole, |other| other.time < entry.time);
     }
+    hole = lift(stack, hole, |other| other.time == entry.time && other.rank() <= entry.rank());
     stack[hole] = entry;
+}
+
+/// Moves entries up into the vacant slot `hole` while they pass `test`; gives the new hole.
+#[inline(always)]
+fn lift<E: Clone + Default>(
+    stack: &mut [Entry<E>],
+    mut hole: usize,
+    test: impl Fn(&Entry<E>) -> bool,
+) -> usize {
+    while hole > 0 && test(&stack[hole - 1]) {
+        stack[hole] = stack[hole - 1].take();
+        hole -= 1;
+    }
+    hole
 }
 
 /// Counting sorts on the leading bits in which entries differ, until only small groups are out
 /// of order, and then one insertion sort.
 #[derive(Clone, Default)]
 pub(super) struct Sorter {
-    slots: Vec<usize>,
+    slots: Vec<u32>,
     /// Groups that need another counting pass.
     crowded: Vec<Range<usize>>,
 }
 
 impl Sorter {
-    /// Moves `batch`, whose equal entries are in the order of pushing, to the empty `stack`.
+    /// Moves `batch`, whose equal entries are in the order of pushing, onto `stack`.
     #[inline(never)]
     pub fn sort<E: Clone + Default>(
         &mut self,
         batch: &mut Vec<Entry<E>>,
         stack: &mut Vec<Entry<E>>,
     ) {
-        if batch.is_sorted_by_key(Entry::key) {
+        if batch.is_sorted_by(|first, second| !second.precedes(first)) {
             stack.extend(batch.iter_mut().rev().map(Entry::take));
             return batch.clear();
         }
-        stack.resize_with(batch.len(), Entry::default);
+        let below = stack.len();
+        stack.resize_with(below + batch.len(), Entry::default);
+        let stack = &mut stack[below..];
         self.distribute(batch, stack, 0);
         while let Some(group) = self.crowded.pop() {
             let (start, group) = (group.start, &mut stack[group]);
-            if !group.is_sorted_by(|below, above| below.key() >= above.key()) {
+            if !group.is_sorted_by(|below, above| !below.precedes(above)) {
                 batch.clear();
                 batch.extend(group.iter_mut().rev().map(Entry::take));
                 self.distribute(batch, group, start);
@@ -94,7 +119,7 @@ impl Sorter {
         for entry in from {
             let end = &mut slots[slot_of(entry)];
             *end -= 1;
-            to[*end] = entry.take();
+            to[*end as usize] = entry.take();
         }
     }
 
@@ -108,14 +133,21 @@ impl Sorter {
     }
 
     /// Turns each slot's count into the end of its group, and notes the crowded groups.
-    fn accumulate(&mut self, start: usize) -> &mut [usize] {
-        let mut end = 0;
+    fn accumulate(&mut self, start: usize) -> &mut [u32] {
+        let (mut end, mut count_bits) = (0, 0);
         for slot in &mut self.slots {
-            if *slot > FEW {
-                self.crowded.push(start + end..start + end + *slot);
-            }
+            count_bits |= *slot;
             end += *slot;
             *slot = end;
+        }
+        if count_bits >= CROWD {
+            let mut begin = 0;
+            for &end in &self.slots {
+                if end - begin >= CROWD {
+                    self.crowded.push(start + begin as usize..start + end as usize);
+                }
+                begin = end;
+            }
         }
         &mut self.slots
     }
@@ -130,13 +162,9 @@ fn extremes<E>(entries: &[Entry<E>], field: impl Fn(&Entry<E>) -> u64) -> (u64, 
 #[inline(always)]
 fn insertion_sort<E: Clone + Default>(stack: &mut [Entry<E>]) {
     for next in 1..stack.len() {
-        if stack[next - 1].key() < stack[next].key() {
+        if stack[next - 1].precedes(&stack[next]) {
             let entry = stack[next].take();
-            let mut hole = next;
-            while hole > 0 && stack[hole - 1].key() < entry.key() {
-                stack[hole] = stack[hole - 1].take();
-                hole -= 1;
-            }
+            let hole = lift(stack, next, |other| other.precedes(&entry));
             stack[hole] = entry;
         }
     }

@@ -2,20 +2,16 @@
 
 use super::buckets::Buckets;
 use super::instants::Instants;
-use super::sort::{Sorter, sink};
-use super::{Entry, Queue};
+use super::sort::{Sorter, insert};
+use super::tuning::Tuning;
+use super::{Entry, Queue, key_or_max};
 
 /// How deep into `open` a timed entry may always go.
-const SHALLOW: usize = 48;
+const SHALLOW: usize = 24;
 /// How deep into `open` an instant entry may go.
 const SHALLOW_INSTANT: usize = 4;
-/// Neighbouring buckets are opened together until they make this many entries.
-const ENOUGH: usize = 24;
-/// The bounds of `Wheel::batch_limit`.
-const MIN_BATCH: usize = 64;
-const MAX_BATCH: usize = 4096;
-/// The moves that each opened entry earns for deep insertions.
-const CREDIT: usize = 8;
+/// With no more entries than this, the buckets are not used.
+const HANDFUL: usize = 16;
 
 /// A timing wheel that adapts to the number of entries and to their delays.
 #[derive(Clone)]
@@ -24,10 +20,7 @@ pub struct Wheel<E> {
     open_end: u64,
     buckets: Buckets<E>,
     instants: Instants<E>,
-    /// A larger bucket is spread instead of opened, unless it holds a single time.
-    batch_limit: usize,
-    /// How many entries deep insertions may still move before `open` is cut short.
-    credit: usize,
+    tuning: Tuning,
     /// Entries on their way from `buckets` to `open`; empty between calls.
     batch: Vec<Entry<E>>,
     sorter: Sorter,
@@ -40,8 +33,7 @@ impl<E: Default> Default for Wheel<E> {
             open_end: u64::MAX,
             buckets: Buckets::default(),
             instants: Instants::default(),
-            batch_limit: MAX_BATCH,
-            credit: 0,
+            tuning: Tuning::default(),
             batch: Vec::new(),
             sorter: Sorter::default(),
         }
@@ -54,9 +46,9 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
         if entry.time > self.open_end {
             self.buckets.push(entry);
         } else if self.open.len() <= SHALLOW {
-            self.insert(entry);
+            insert(&mut self.open, entry);
         } else {
-            self.push_into_many(entry);
+            self.push_into_many(entry.time, entry.node, entry.origin, entry.event);
         }
     }
 
@@ -65,17 +57,19 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
         let is_before = |next: &Entry<E>| {
             (entry.time < next.time) | (entry.time == next.time) & (entry.node < next.node)
         };
-        if self.instants.is_empty() && self.open.last().is_some_and(is_before) {
+        if self.instants.is_empty()
+            && self.open.last().map_or(entry.time <= self.open_end, is_before)
+        {
             self.open.push(entry);
         } else {
-            self.push_instant_behind(entry);
+            self.push_instant_behind(entry.time, entry.node, entry.origin, entry.event);
         }
     }
 
     #[inline(always)]
     fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
-        if (self.open.is_empty() || !self.instants.is_empty()) && !self.bring_next(limit) {
-            return None;
+        if self.open.is_empty() || !self.instants.is_empty() {
+            self.bring_next(limit);
         }
         self.open.pop_if(|next| next.time <= limit)
     }
@@ -94,12 +88,6 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
 }
 
 impl<E: Clone + Default> Wheel<E> {
-    #[inline(always)]
-    fn insert(&mut self, entry: Entry<E>) {
-        self.open.push(Entry::default());
-        sink(&mut self.open, entry);
-    }
-
     /// Whether at most `depth` entries of `open` come before `entry`.
     #[inline(always)]
     fn is_within(&self, depth: usize, entry: &Entry<E>) -> bool {
@@ -107,13 +95,14 @@ impl<E: Clone + Default> Wheel<E> {
     }
 
     #[inline(never)]
-    fn push_into_many(&mut self, entry: Entry<E>) {
+    fn push_into_many(&mut self, time: u64, node: u32, origin: u32, event: E) {
+        let entry = Entry { time, node, origin, event };
         if self.is_within(SHALLOW, &entry) {
-            return self.insert(entry);
+            return insert(&mut self.open, entry);
         }
         let place = self.open.partition_point(|other| entry.key() < other.key());
-        if let Some(left) = self.credit.checked_sub(self.open.len() - place) {
-            self.credit = left;
+        if let Some(left) = self.tuning.credit.checked_sub(self.open.len() - place) {
+            self.tuning.credit = left;
             self.open.insert(place, entry);
         } else {
             self.close_before(entry.time);
@@ -131,18 +120,17 @@ impl<E: Clone + Default> Wheel<E> {
         for entry in self.open.drain(..later).rev() {
             self.buckets.push(entry);
         }
-        if later > SHALLOW {
-            self.batch_limit = (self.batch_limit.min(later) / 2).max(MIN_BATCH);
-        }
+        self.tuning.returned(later);
     }
 
     #[inline(never)]
-    fn push_instant_behind(&mut self, entry: Entry<E>) {
+    fn push_instant_behind(&mut self, time: u64, node: u32, origin: u32, event: E) {
+        let entry = Entry { time, node, origin, event };
         if entry.time > self.open_end {
             self.buckets.push(entry);
         } else if self.is_within(SHALLOW_INSTANT, &entry) && entry.key() < self.instants.next_key()
         {
-            self.insert(entry);
+            insert(&mut self.open, entry);
         } else {
             self.instants.push(entry);
         }
@@ -150,37 +138,26 @@ impl<E: Clone + Default> Wheel<E> {
 
     /// Puts the next entry on top of `open`. It may give up if that is due after `limit`.
     #[inline(never)]
-    fn bring_next(&mut self, limit: u64) -> bool {
+    fn bring_next(&mut self, limit: u64) {
         if self.instants.is_empty() {
-            return self.open_batch(limit);
+            self.open_batch(limit);
+        } else if self.instants.next_key() < key_or_max(self.open.last()) {
+            self.instants.move_next(&mut self.open, &mut self.batch, &mut self.sorter);
         }
-        if self.open.last().is_none_or(|next| self.instants.next_key() < next.key()) {
-            let Some(entry) = self.instants.pop(limit) else { return false };
-            self.open.push(entry);
-        }
-        true
     }
 
     /// Fills the empty `open` from the first buckets, unless they begin after `limit`.
     #[inline(never)]
-    fn open_batch(&mut self, limit: u64) -> bool {
-        loop {
-            let Some(bucket) = self.buckets.dial.first() else {
-                if self.batch.len() < ENOUGH {
-                    self.open_end = u64::MAX;
-                }
-                break;
-            };
+    fn open_batch(&mut self, limit: u64) {
+        while self.batch.len() < self.tuning.enough {
+            let Some(bucket) = self.buckets.dial.first() else { break };
             let (start, end) = self.buckets.dial.span(bucket);
-            if self.batch.len() >= ENOUGH {
-                break;
-            }
             self.open_end = self.open_end.max(start.saturating_sub(1));
             let size = self.buckets.len(bucket);
-            if start > limit || !self.batch.is_empty() && size > MIN_BATCH {
+            if start > limit || !self.batch.is_empty() && size > 2 * self.tuning.enough {
                 break;
             }
-            if size <= self.batch_limit {
+            if size <= self.tuning.batch_limit {
                 self.open_end = end;
             } else if let Some(time) = self.buckets.only_time(bucket).filter(|&time| time <= limit)
             {
@@ -191,10 +168,15 @@ impl<E: Clone + Default> Wheel<E> {
             }
             self.buckets.move_out(bucket, &mut self.batch);
         }
-        let size = self.batch.len();
-        self.credit = size.min(MAX_BATCH) * CREDIT;
-        self.batch_limit = (self.batch_limit + size / 64).min(MAX_BATCH);
+        if self.batch.len() <= HANDFUL && self.buckets.dial.first().is_none() {
+            self.open_end = u64::MAX;
+        }
         self.sorter.sort(&mut self.batch, &mut self.open);
-        size > 0
+        if let [last, .., next] = &self.open[..]
+            && self.tuning.opened(self.open.len(), last.time - next.time)
+            && self.tuning.review(self.open.len() + self.buckets.total(), &mut self.buckets.dial)
+        {
+            self.buckets.retain(&mut |_| true);
+        }
     }
 }
