@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 use std::mem;
 
 /// Entries in a chunk.
-const CHUNK: usize = 64;
+const CHUNK: usize = 128;
 
 type Chunk<E> = Vec<Entry<E>>;
 

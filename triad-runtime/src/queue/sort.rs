@@ -3,8 +3,6 @@
 use super::Entry;
 use std::ops::Range;
 
-/// The most entries that an insertion goes through without branching.
-const BRANCHLESS: usize = 12;
 /// A group of this many entries gets another counting pass. A power of two.
 const CROWD: u32 = 16;
 /// The most bits that one counting pass looks at.
@@ -19,16 +17,7 @@ pub(super) fn insert<E: Clone + Default>(stack: &mut Vec<Entry<E>>, entry: Entry
     }
     stack.push(Entry::default());
     let stack = stack.as_mut_slice();
-    if hole <= BRANCHLESS && size_of::<E>() <= 16 && !std::mem::needs_drop::<E>() {
-        // Copying each entry, onto itself if it stays, is cheaper than one mispredicted branch.
-        for slot in (1..stack.len()).rev() {
-            let moves = usize::from(stack[slot - 1].time < entry.time);
-            stack[slot] = stack[slot - moves].clone();
-            hole -= moves;
-        }
-    } else {
-        hole = lift(stack, hole, |other| other.time < entry.time);
-    }
+    hole = lift(stack, hole, |other| other.time < entry.time);
     hole = lift(stack, hole, |other| other.time == entry.time && other.rank() <= entry.rank());
     stack[hole] = entry;
 }
