@@ -47,20 +47,15 @@ impl<E: Clone + Default> Instants<E> {
     /// Moves the next entry to the top of `open`, or all of them if they outnumber the
     /// entries of `open` that they must be sorted with.
     #[inline(never)]
-    pub fn move_next(
-        &mut self,
-        open: &mut Vec<Entry<E>>,
-        batch: &mut Vec<Entry<E>>,
-        sorter: &mut Sorter,
-    ) {
+    pub fn move_next(&mut self, open: &mut Vec<Entry<E>>, sorter: &mut Sorter<E>) {
         let (count, last) = (self.run.len() + self.unsorted.len(), key_or_max(self.run.back()));
         if self.heap.peek().is_none() && last < key_or_max(open.iter().nth_back(count)) {
             while let Some(entry) = open.pop_if(|entry| entry.key() <= last) {
-                batch.push(entry);
+                sorter.batch.push(entry);
             }
-            batch.extend(self.run.drain(..));
-            batch.append(&mut self.unsorted);
-            sorter.sort(batch, open);
+            sorter.batch.extend(self.run.drain(..));
+            sorter.batch.append(&mut self.unsorted);
+            sorter.sort_onto(open);
         } else {
             open.extend(self.pop());
         }

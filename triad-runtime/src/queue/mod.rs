@@ -8,15 +8,17 @@
 //! | Part | Holds |
 //! |---|---|
 //! | `open` | the entries up to the time `open_end`, sorted with the next one last |
+//! | `held` | the newest entry of a small queue, not yet inserted into `open` |
 //! | `buckets` | every later entry, unsorted, filed by the leading digits of its time |
 //! | `instants` | instant entries that would have to go deep into `open` |
 //!
 //! # Invariants
 //!
-//! - Entries in `open` and `instants` are due at or before `open_end`, and those in `buckets`
-//!   after it. The entries of one time are never split between `open` and `buckets`.
-//! - The buckets' base is at most `open_end + 1`, so any later time can be filed. An entry's
-//!   bucket follows from its time and the base alone, and lower buckets hold earlier times.
+//! - Entries in `buckets` are due after `open_end`, and all others at or before it.
+//! - Nothing in `held` or `instants` is due before `clear_until`, so one comparison guards the
+//!   fast paths. The held entry is inserted before any entry that could tie with it.
+//! - The base of the buckets' dial is at most `open_end + 1`, so any later time can be filed. An entry's
+//!   bucket follows from its time and the dial alone, and lower buckets hold earlier times.
 //! - Entries carry no sequence number. Instead every move and sort is stable: a bucket keeps
 //!   equal entries in the order of pushing, and `open` in the reverse of it.
 //! - Of two equal entries in `open` and `instants`, the one in `open` was pushed first.

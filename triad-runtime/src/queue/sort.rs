@@ -1,4 +1,4 @@
-//! The stable sort that turns opened buckets into a stack with the next entry on top.
+//! Stable sorting into a stack that has the next entry on top.
 
 use super::Entry;
 use std::ops::Range;
@@ -11,14 +11,10 @@ const MAX_BITS: u32 = 16;
 /// Puts `entry` into a sorted stack, below those equal to it, so that it leaves after them.
 #[inline(always)]
 pub(super) fn insert<E: Clone + Default>(stack: &mut Vec<Entry<E>>, entry: Entry<E>) {
-    let mut hole = stack.len();
-    if stack.last().is_none_or(|top| entry.time < top.time) {
-        return stack.push(entry);
-    }
+    let top = stack.len();
     stack.push(Entry::default());
-    let stack = stack.as_mut_slice();
-    hole = lift(stack, hole, |other| other.time < entry.time);
-    hole = lift(stack, hole, |other| other.time == entry.time && other.rank() <= entry.rank());
+    let hole = lift(stack, top, |other| other.time < entry.time);
+    let hole = lift(stack, hole, |other| other.time == entry.time && other.rank() <= entry.rank());
     stack[hole] = entry;
 }
 
@@ -39,122 +35,113 @@ fn lift<E: Clone + Default>(
 /// Counting sorts on the leading bits in which entries differ, until only small groups are out
 /// of order, and then one insertion sort.
 #[derive(Clone, Default)]
-pub(super) struct Sorter {
-    slots: Vec<u32>,
+pub(super) struct Sorter<E> {
+    /// What to sort, with equal entries in the order of pushing.
+    pub batch: Vec<Entry<E>>,
+    slots: Slots,
+}
+
+impl<E: Clone + Default> Sorter<E> {
+    /// Empties the batch onto `stack`, whose entries must all be due to leave later.
+    #[inline(never)]
+    pub fn sort_onto(&mut self, stack: &mut Vec<Entry<E>>) {
+        if self.batch.is_sorted_by(|first, second| !second.precedes(first)) {
+            stack.extend(self.batch.iter_mut().rev().map(Entry::take));
+            return self.batch.clear();
+        }
+        let below = stack.len();
+        stack.resize_with(below + self.batch.len(), Entry::default);
+        let stack = &mut stack[below..];
+        self.distribute(stack, 0);
+        while let Some(range) = self.slots.crowded.pop() {
+            let (start, group) = (range.start, &mut stack[range]);
+            if !group.is_sorted_by(|below, above| !below.precedes(above)) {
+                self.batch.extend(group.iter_mut().rev().map(Entry::take));
+                self.distribute(group, start);
+            }
+        }
+        for next in 1..stack.len() {
+            if stack[next - 1].precedes(&stack[next]) {
+                let entry = stack[next].take();
+                let hole = lift(stack, next, |other| other.precedes(&entry));
+                stack[hole] = entry;
+            }
+        }
+    }
+
+    /// One counting pass, which empties the batch into the group that begins at `start`.
+    #[inline(never)]
+    fn distribute(&mut self, group: &mut [Entry<E>], start: usize) {
+        if !self.distribute_by(group, start, |entry| entry.time) {
+            self.distribute_by(group, start, Entry::rank);
+        }
+        self.batch.clear();
+    }
+
+    /// Does nothing, and says so, if all entries agree in `field`.
+    #[inline(always)]
+    fn distribute_by(
+        &mut self,
+        group: &mut [Entry<E>],
+        start: usize,
+        field: impl Fn(&Entry<E>) -> u64,
+    ) -> bool {
+        let widen = |(least, greatest): (u64, u64), value| (least.min(value), greatest.max(value));
+        let (least, greatest) = self.batch.iter().map(&field).fold((u64::MAX, 0), widen);
+        if least == greatest {
+            return false;
+        }
+        let shift = self.slots.reset(group.len(), greatest - least);
+        let slot_of = |entry: &Entry<E>| ((greatest - field(entry)) >> shift) as usize;
+        let counts = self.slots.counts.as_mut_slice();
+        for entry in &self.batch {
+            counts[slot_of(entry)] += 1;
+        }
+        let ends = self.slots.accumulate(start);
+        for entry in &mut self.batch {
+            let end = &mut ends[slot_of(entry)];
+            *end -= 1;
+            group[*end as usize] = entry.take();
+        }
+        true
+    }
+}
+
+/// The part of a counting sort that does not depend on the type of event.
+#[derive(Clone, Default)]
+struct Slots {
+    counts: Vec<u32>,
     /// Groups that need another counting pass.
     crowded: Vec<Range<usize>>,
 }
 
-impl Sorter {
-    /// Moves `batch`, whose equal entries are in the order of pushing, onto `stack`.
-    #[inline(never)]
-    pub fn sort<E: Clone + Default>(
-        &mut self,
-        batch: &mut Vec<Entry<E>>,
-        stack: &mut Vec<Entry<E>>,
-    ) {
-        if batch.is_sorted_by(|first, second| !second.precedes(first)) {
-            stack.extend(batch.iter_mut().rev().map(Entry::take));
-            return batch.clear();
-        }
-        let below = stack.len();
-        stack.resize_with(below + batch.len(), Entry::default);
-        let stack = &mut stack[below..];
-        self.distribute(batch, stack, 0);
-        while let Some(group) = self.crowded.pop() {
-            let (start, group) = (group.start, &mut stack[group]);
-            if !group.is_sorted_by(|below, above| !below.precedes(above)) {
-                batch.clear();
-                batch.extend(group.iter_mut().rev().map(Entry::take));
-                self.distribute(batch, group, start);
-            }
-        }
-        batch.clear();
-        insertion_sort(stack);
-    }
-
-    /// One counting pass, into the part of the stack that begins at `start`.
-    #[inline(never)]
-    fn distribute<E: Clone + Default>(
-        &mut self,
-        from: &mut [Entry<E>],
-        to: &mut [Entry<E>],
-        start: usize,
-    ) {
-        let times = extremes(from, |entry| entry.time);
-        if times.0 != times.1 {
-            self.distribute_by(from, to, start, times, |entry| entry.time);
-        } else {
-            self.distribute_by(from, to, start, extremes(from, Entry::rank), Entry::rank);
-        }
-    }
-
-    #[inline(always)]
-    fn distribute_by<E: Clone + Default>(
-        &mut self,
-        from: &mut [Entry<E>],
-        to: &mut [Entry<E>],
-        start: usize,
-        (least, greatest): (u64, u64),
-        field: impl Fn(&Entry<E>) -> u64,
-    ) {
-        let shift = self.clear_slots(from.len(), greatest - least);
-        let slot_of = |entry: &Entry<E>| ((greatest - field(entry)) >> shift) as usize;
-        let slots = self.slots.as_mut_slice();
-        for entry in from.iter() {
-            slots[slot_of(entry)] += 1;
-        }
-        let slots = self.accumulate(start);
-        for entry in from {
-            let end = &mut slots[slot_of(entry)];
-            *end -= 1;
-            to[*end as usize] = entry.take();
-        }
-    }
-
+impl Slots {
     /// Zeroes about two slots for each entry, and gives the shift that maps `range` onto them.
-    fn clear_slots(&mut self, entries: usize, range: u64) -> u32 {
+    fn reset(&mut self, entries: usize, range: u64) -> u32 {
         let bits = (entries.ilog2() + 2).min(MAX_BITS);
         let shift = (u64::BITS - range.leading_zeros()).saturating_sub(bits);
-        self.slots.clear();
-        self.slots.resize((range >> shift) as usize + 1, 0);
+        self.counts.clear();
+        self.counts.resize((range >> shift) as usize + 1, 0);
         shift
     }
 
     /// Turns each slot's count into the end of its group, and notes the crowded groups.
     fn accumulate(&mut self, start: usize) -> &mut [u32] {
         let (mut end, mut count_bits) = (0, 0);
-        for slot in &mut self.slots {
-            count_bits |= *slot;
-            end += *slot;
-            *slot = end;
+        for count in &mut self.counts {
+            count_bits |= *count;
+            end += *count;
+            *count = end;
         }
         if count_bits >= CROWD {
             let mut begin = 0;
-            for &end in &self.slots {
+            for &end in &self.counts {
                 if end - begin >= CROWD {
                     self.crowded.push(start + begin as usize..start + end as usize);
                 }
                 begin = end;
             }
         }
-        &mut self.slots
-    }
-}
-
-#[inline(always)]
-fn extremes<E>(entries: &[Entry<E>], field: impl Fn(&Entry<E>) -> u64) -> (u64, u64) {
-    let widen = |(least, greatest): (u64, u64), value| (least.min(value), greatest.max(value));
-    entries.iter().map(field).fold((u64::MAX, 0), widen)
-}
-
-#[inline(always)]
-fn insertion_sort<E: Clone + Default>(stack: &mut [Entry<E>]) {
-    for next in 1..stack.len() {
-        if stack[next - 1].precedes(&stack[next]) {
-            let entry = stack[next].take();
-            let hole = lift(stack, next, |other| other.precedes(&entry));
-            stack[hole] = entry;
-        }
+        &mut self.counts
     }
 }

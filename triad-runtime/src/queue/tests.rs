@@ -249,6 +249,6 @@ fn the_order_is_time_node_sender_and_pushing() {
 fn the_hint_names_a_coming_node() {
     let mut pair = Pair::<()>::new(6, 1);
     (0..10).for_each(|node| pair.push_to(node, 1));
-    let hints = [0, 9, 10, usize::MAX].map(|ahead| pair.wheel.upcoming_node(ahead));
-    assert_eq!(hints, [Some(0), Some(9), None, None]);
+    let hints = [0, 5, 10, usize::MAX].map(|ahead| pair.wheel.upcoming_node(ahead));
+    assert_eq!(hints, [Some(0), Some(5), None, None]);
 }

@@ -19,7 +19,7 @@ pub(super) struct Tuning {
     /// Neighbouring buckets are opened together until they make this many entries.
     pub enough: usize,
     /// How many entries deep insertions may still move before the open range is cut short.
-    pub credit: usize,
+    credit: usize,
     /// Entries to open before the next review.
     until_review: usize,
     /// The entries sampled since the last review, and the sum of log2 of their spacing in ticks.
@@ -53,6 +53,12 @@ impl Tuning {
         }
         self.until_review = self.until_review.saturating_sub(size);
         self.until_review == 0
+    }
+
+    /// Whether a deep insertion may move this many entries, which are then paid for.
+    #[inline]
+    pub fn affords(&mut self, moves: usize) -> bool {
+        self.credit.checked_sub(moves).map(|left| self.credit = left).is_some()
     }
 
     /// Notes that entries were opened too early, and had to go back.

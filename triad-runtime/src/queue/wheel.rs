@@ -1,29 +1,37 @@
-//! The tuned queue: what goes where, and how much is opened at a time.
+//! The tuned queue: what goes where, and when buckets are opened.
+//!
+//! Out-of-line pushes take an entry's fields one by one. An entry passed whole is built in
+//! memory on the fast path too, and reading it back in one piece stalls the processor.
 
 use super::buckets::Buckets;
 use super::instants::Instants;
 use super::sort::{Sorter, insert};
 use super::tuning::Tuning;
-use super::{Entry, Queue, key_or_max};
+use super::{Entry, Keep, Queue, key_or_max};
 
 /// How deep into `open` a timed entry may always go.
-const SHALLOW: usize = 24;
+const SHALLOW: usize = 32;
 /// How deep into `open` an instant entry may go.
 const SHALLOW_INSTANT: usize = 4;
-/// With no more entries than this, the buckets are not used.
-const HANDFUL: usize = 16;
+/// With no more entries than this, the wheel goes back to being a sorted array.
+const HANDFUL: usize = 20;
+/// With fewer entries than this, a held one would too often be the next.
+const HOLD_FROM: usize = 3;
 
 /// A timing wheel that adapts to the number of entries and to their delays.
 #[derive(Clone)]
 pub struct Wheel<E> {
     open: Vec<Entry<E>>,
     open_end: u64,
+    /// Inserted one push late. By then its time, often a random draw, has been computed, so the
+    /// branch that ends the scan is cheap to mispredict.
+    held: Option<Entry<E>>,
+    /// Before this time, `open` alone decides what is next.
+    clear_until: u64,
     buckets: Buckets<E>,
     instants: Instants<E>,
     tuning: Tuning,
-    /// Entries on their way from `buckets` to `open`; empty between calls.
-    batch: Vec<Entry<E>>,
-    sorter: Sorter,
+    sorter: Sorter<E>,
 }
 
 impl<E: Default> Default for Wheel<E> {
@@ -31,10 +39,11 @@ impl<E: Default> Default for Wheel<E> {
         Self {
             open: Vec::new(),
             open_end: u64::MAX,
+            held: None,
+            clear_until: u64::MAX,
             buckets: Buckets::default(),
             instants: Instants::default(),
             tuning: Tuning::default(),
-            batch: Vec::new(),
             sorter: Sorter::default(),
         }
     }
@@ -45,21 +54,18 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
     fn push(&mut self, entry: Entry<E>) {
         if entry.time > self.open_end {
             self.buckets.push(entry);
-        } else if self.open.len() <= SHALLOW {
-            insert(&mut self.open, entry);
         } else {
-            self.push_into_many(entry.time, entry.node, entry.origin, entry.event);
+            self.push_open(entry.time, entry.node, entry.origin, entry.event);
         }
     }
 
     #[inline(always)]
     fn push_instant(&mut self, entry: Entry<E>) {
-        let is_before = |next: &Entry<E>| {
-            (entry.time < next.time) | (entry.time == next.time) & (entry.node < next.node)
+        let is_next = match self.open.last() {
+            Some(top) => (entry.time, entry.node) < (top.time, top.node),
+            None => entry.time <= self.open_end,
         };
-        if self.instants.is_empty()
-            && self.open.last().map_or(entry.time <= self.open_end, is_before)
-        {
+        if is_next && entry.time < self.clear_until {
             self.open.push(entry);
         } else {
             self.push_instant_behind(entry.time, entry.node, entry.origin, entry.event);
@@ -68,7 +74,7 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
 
     #[inline(always)]
     fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
-        if self.open.is_empty() || !self.instants.is_empty() {
+        if self.open.last().is_none_or(|top| top.time >= self.clear_until) {
             self.bring_next(limit);
         }
         self.open.pop_if(|next| next.time <= limit)
@@ -80,7 +86,8 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
     }
 
     fn retain(&mut self, mut keep: impl FnMut(&Entry<E>) -> bool) {
-        let mut keep: super::Keep<E> = &mut keep;
+        let mut keep: Keep<E> = &mut keep;
+        self.settle();
         self.open.retain(&mut keep);
         self.instants.retain(keep);
         self.buckets.retain(keep);
@@ -88,29 +95,48 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
 }
 
 impl<E: Clone + Default> Wheel<E> {
+    /// Inserts the held entry, and brings `clear_until` up to date.
+    #[inline(always)]
+    fn settle(&mut self) {
+        if let Some(held) = self.held.take() {
+            insert(&mut self.open, held);
+        }
+        self.clear_until = if self.instants.is_empty() { u64::MAX } else { 0 };
+    }
+
     /// Whether at most `depth` entries of `open` come before `entry`.
     #[inline(always)]
     fn is_within(&self, depth: usize, entry: &Entry<E>) -> bool {
-        self.open.iter().nth_back(depth).is_none_or(|other| entry.key() < other.key())
+        self.open.iter().nth_back(depth).is_none_or(|other| entry.precedes(other))
     }
 
     #[inline(never)]
-    fn push_into_many(&mut self, time: u64, node: u32, origin: u32, event: E) {
+    fn push_open(&mut self, time: u64, node: u32, origin: u32, event: E) {
         let entry = Entry { time, node, origin, event };
-        if self.is_within(SHALLOW, &entry) {
-            return insert(&mut self.open, entry);
+        self.settle();
+        if self.open_end == u64::MAX && (HOLD_FROM..=SHALLOW).contains(&self.open.len()) {
+            self.clear_until = self.clear_until.min(time);
+            self.held = Some(entry);
+        } else if self.is_within(SHALLOW, &entry) {
+            insert(&mut self.open, entry);
+        } else {
+            self.push_deep(time, node, origin, entry.event);
         }
+    }
+
+    #[inline(never)]
+    fn push_deep(&mut self, time: u64, node: u32, origin: u32, event: E) {
+        let entry = Entry { time, node, origin, event };
         let place = self.open.partition_point(|other| entry.key() < other.key());
-        if let Some(left) = self.tuning.credit.checked_sub(self.open.len() - place) {
-            self.tuning.credit = left;
+        if self.tuning.affords(self.open.len() - place) {
             self.open.insert(place, entry);
         } else {
-            self.close_before(entry.time);
+            self.close_before(time);
             self.buckets.push(entry);
         }
     }
 
-    /// Ends the open range before `time`, and soon after the next entry.
+    /// Ends the open range before `time`, keeping at most what is due now or next.
     #[cold]
     fn close_before(&mut self, time: u64) {
         let next = self.open.last().map_or(0, |next| next.time);
@@ -126,57 +152,60 @@ impl<E: Clone + Default> Wheel<E> {
     #[inline(never)]
     fn push_instant_behind(&mut self, time: u64, node: u32, origin: u32, event: E) {
         let entry = Entry { time, node, origin, event };
-        if entry.time > self.open_end {
+        self.settle();
+        if time > self.open_end {
             self.buckets.push(entry);
         } else if self.is_within(SHALLOW_INSTANT, &entry) && entry.key() < self.instants.next_key()
         {
             insert(&mut self.open, entry);
         } else {
             self.instants.push(entry);
+            self.clear_until = 0;
         }
     }
 
     /// Puts the next entry on top of `open`. It may give up if that is due after `limit`.
     #[inline(never)]
     fn bring_next(&mut self, limit: u64) {
-        if self.instants.is_empty() {
+        self.settle();
+        if self.instants.next_key() < key_or_max(self.open.last()) {
+            self.instants.move_next(&mut self.open, &mut self.sorter);
+        } else if self.open.is_empty() {
             self.open_batch(limit);
-        } else if self.instants.next_key() < key_or_max(self.open.last()) {
-            self.instants.move_next(&mut self.open, &mut self.batch, &mut self.sorter);
         }
     }
 
     /// Fills the empty `open` from the first buckets, unless they begin after `limit`.
     #[inline(never)]
     fn open_batch(&mut self, limit: u64) {
-        while self.batch.len() < self.tuning.enough {
-            let Some(bucket) = self.buckets.dial.first() else { break };
-            let (start, end) = self.buckets.dial.span(bucket);
+        let Self { buckets, tuning, sorter: Sorter { batch, .. }, .. } = self;
+        while batch.len() < tuning.enough {
+            let Some(bucket) = buckets.dial.first() else { break };
+            let (start, end) = buckets.dial.span(bucket);
             self.open_end = self.open_end.max(start.saturating_sub(1));
-            let size = self.buckets.len(bucket);
-            if start > limit || !self.batch.is_empty() && size > 2 * self.tuning.enough {
+            let size = buckets.len(bucket);
+            if start > limit || !batch.is_empty() && size > 2 * tuning.enough {
                 break;
             }
-            if size <= self.tuning.batch_limit {
+            if size <= tuning.batch_limit {
                 self.open_end = end;
-            } else if let Some(time) = self.buckets.only_time(bucket).filter(|&time| time <= limit)
-            {
+            } else if let Some(time) = buckets.only_time(bucket).filter(|&time| time <= limit) {
                 self.open_end = time;
             } else {
-                self.buckets.spread(bucket);
+                buckets.spread(bucket);
                 continue;
             }
-            self.buckets.move_out(bucket, &mut self.batch);
+            buckets.move_out(bucket, batch);
         }
-        if self.batch.len() <= HANDFUL && self.buckets.dial.first().is_none() {
+        if batch.len() <= HANDFUL && buckets.dial.first().is_none() {
             self.open_end = u64::MAX;
         }
-        self.sorter.sort(&mut self.batch, &mut self.open);
+        self.sorter.sort_onto(&mut self.open);
         if let [last, .., next] = &self.open[..]
-            && self.tuning.opened(self.open.len(), last.time - next.time)
-            && self.tuning.review(self.open.len() + self.buckets.total(), &mut self.buckets.dial)
+            && tuning.opened(self.open.len(), last.time - next.time)
+            && tuning.review(self.open.len() + buckets.total(), &mut buckets.dial)
         {
-            self.buckets.retain(&mut |_| true);
+            buckets.retain(&mut |_| true);
         }
     }
 }
