@@ -15,7 +15,7 @@ type Chunk<E> = Vec<Entry<E>>;
 #[derive(Clone, Default)]
 pub(super) struct Buckets<E> {
     pub dial: Dial,
-    /// Empty until the first push: a tiny model never needs buckets.
+    /// Grown on demand, as a tiny model needs none. A bucket in use has entries in its tail.
     tails: Vec<Chunk<E>>,
     full: Vec<Vec<Chunk<E>>>,
     spare: Vec<Chunk<E>>,
@@ -26,10 +26,14 @@ impl<E: Clone + Default> Buckets<E> {
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<E>) {
         let bucket = self.dial.bucket_of(entry.time);
-        self.dial.mark(bucket);
         loop {
             match self.tails.get_mut(bucket) {
-                Some(tail) if tail.len() != tail.capacity() => return tail.push(entry),
+                Some(tail) if tail.len() != tail.capacity() => {
+                    if tail.is_empty() {
+                        self.dial.mark(bucket);
+                    }
+                    return tail.push(entry);
+                }
                 _ => self.make_room(bucket),
             }
         }
@@ -105,6 +109,7 @@ impl<E: Clone + Default> Buckets<E> {
         self.dial.in_use().into_iter().map(|bucket| self.len(bucket)).sum()
     }
 
+    /// Files all entries again, except those that `keep` refuses.
     pub fn retain(&mut self, keep: Keep<E>) {
         for bucket in self.dial.in_use() {
             self.refile(bucket, Some(keep));

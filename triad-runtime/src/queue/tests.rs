@@ -130,15 +130,17 @@ fn log_uniform(random: &mut Random, bits: u32) -> u64 {
 fn compare(delay: Delay) {
     fn run<E: Tag>(seed: u64, nodes: u32, delay: Delay) {
         let mut pair = Pair::<E>::new(seed, nodes);
-        for load in [2_usize, 8, 50, 300, 6000, 5, 1000] {
+        for load in [2_usize, 8, 25, 50, 300, 10_000, 5, 1000] {
             pair.push(load.saturating_sub(pair.pending), delay);
             pair.hold(load, 2000 + pair.pending, delay);
         }
         pair.drain();
     }
-    run::<u32>(1, 3, delay);
-    run::<String>(2, 500, delay);
-    run::<()>(3, u32::MAX, delay);
+    for seed in 0..2 {
+        run::<u32>(seed, 3, delay);
+        run::<String>(seed, 500, delay);
+        run::<()>(seed, u32::MAX, delay);
+    }
 }
 
 #[test]

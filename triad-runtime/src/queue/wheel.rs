@@ -74,9 +74,11 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
 
     #[inline(always)]
     fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
-        if self.open.last().is_none_or(|top| top.time >= self.clear_until) {
-            self.bring_next(limit);
+        if let Some(next) = self.open.pop_if(|top| top.time < self.clear_until && top.time <= limit)
+        {
+            return Some(next);
         }
+        self.bring_next(limit);
         self.open.pop_if(|next| next.time <= limit)
     }
 
@@ -205,6 +207,7 @@ impl<E: Clone + Default> Wheel<E> {
             && tuning.opened(self.open.len(), last.time - next.time)
             && tuning.review(self.open.len() + buckets.total(), &mut buckets.dial)
         {
+            // The dial has been realigned.
             buckets.retain(&mut |_| true);
         }
     }
