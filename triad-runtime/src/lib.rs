@@ -12,6 +12,7 @@ pub mod text;
 mod value;
 pub mod graph;
 pub mod network;
+pub mod queue;
 
 pub use error::{AtLine, Error, Line, Place, Result};
 #[cfg(feature = "tables")]
