@@ -24,8 +24,20 @@ pub struct Place {
     pub time: Option<f64>,
 }
 
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The model did something that has no meaning.
+    Model,
+    /// The model was given a bad option or parameter.
+    Usage,
+    /// Whoever read the model's output has stopped reading.
+    OutputClosed,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 struct Details {
+    kind: ErrorKind,
     message: String,
     help: Option<String>,
     place: Place,
@@ -40,7 +52,18 @@ impl Error {
     /// An error with no place yet. The message starts in lower case and has no full stop.
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), help: None, place: Place::default() }))
+        let (kind, message) = (ErrorKind::Model, message.into());
+        Self(Box::new(Details { kind, message, help: None, place: Place::default() }))
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// Adds advice on how to fix the model.
@@ -68,15 +91,64 @@ impl Error {
     /// Keeps the first line given, which is the innermost.
     #[cold]
     pub(crate) fn on_line(mut self, line: Line) -> Self {
-        self.0.place.line.get_or_insert(line.0);
+        self.0.place.line = self.0.place.line.or((line.0 > 0).then_some(line.0));
+        self
+    }
+
+    #[cold]
+    pub(crate) fn in_event(mut self, event: &'static str) -> Self {
+        self.0.place.event.get_or_insert(event);
+        self
+    }
+
+    pub(crate) fn at(mut self, node: Option<&str>, time: f64) -> Self {
+        let place = &mut self.0.place;
+        if place.time.is_none() {
+            (place.node, place.time) = (node.map(String::from), Some(time));
+        }
+        self
+    }
+
+    /// Turns the line among all files into a file and a line of it.
+    pub(crate) fn in_files(mut self, files: &[(&'static str, u32)]) -> Self {
+        let place = &mut self.0.place;
+        if let (None, Some(line)) = (place.file, place.line)
+            && let Some(&(name, before)) = files.iter().rfind(|file| file.1 < line)
+        {
+            (place.file, place.line) = (Some(name), Some(line - before));
+        }
         self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.message())
+        if let Place { file: Some(file), line: Some(line), .. } = self.place() {
+            write!(f, "{file}:{line}: ")?;
+        }
+        f.write_str(self.message())?;
+        self.place().moment().map_or(Ok(()), |moment| write!(f, " ({moment})"))
     }
+}
+
+impl Place {
+    /// As in "in event `Tick` of node `A` at time 2.5", if the error happened during a run.
+    pub fn moment(&self) -> Option<String> {
+        let event = match self.event {
+            None => "on".to_owned(),
+            Some("initial") => "in `initial` of".to_owned(),
+            Some("input") => "in the input event of".to_owned(),
+            Some(name) => format!("in event `{name}` of"),
+        };
+        let node = self.node.as_ref().map(|node| format!("{event} node `{node}` "));
+        Some(format!("{}at time {}", node.unwrap_or_default(), crate::text::to_str(&self.time?)))
+    }
+}
+
+/// A failed `assert`, or a function that reached its end without a result.
+#[cold]
+pub fn fail<T>(message: &str, line: Line) -> Result<T> {
+    Err(Error::new(message).on_line(line))
 }
 
 impl std::error::Error for Error {}
@@ -86,11 +158,20 @@ pub trait AtLine {
     /// Names `line` in the error, unless it already has one.
     #[must_use]
     fn line(self, line: u32) -> Self;
+
+    /// Names the event that was running.
+    #[must_use]
+    fn during(self, event: &'static str) -> Self;
 }
 
 impl<T> AtLine for Result<T> {
     #[inline(always)]
     fn line(self, line: u32) -> Self {
         self.map_err(|error| error.on_line(Line(line)))
+    }
+
+    #[inline(always)]
+    fn during(self, event: &'static str) -> Self {
+        self.map_err(|error| error.in_event(event))
     }
 }

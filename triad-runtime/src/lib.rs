@@ -1,25 +1,44 @@
 //! What compiled Triad models link against.
+//!
+//! A Rust program that embeds a model needs [`Model`], [`Simulation`] and the value types. The
+//! rest is called by generated code.
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "cli")]
+pub mod cli;
+mod engine;
 mod error;
-#[cfg(feature = "source")]
-pub mod source;
 #[cfg(feature = "tables")]
 mod files;
+pub mod graph;
 pub mod math;
+pub mod network;
+mod observe;
+pub mod queue;
 pub mod random;
+mod scenario;
+mod settings;
+#[cfg(feature = "source")]
+pub mod source;
 pub mod text;
 mod value;
-pub mod graph;
-pub mod network;
-pub mod queue;
 
-pub use error::{AtLine, Error, Line, Place, Result};
+pub use engine::*;
+pub use error::{AtLine, Error, ErrorKind, Line, Place, Result, fail};
 #[cfg(feature = "tables")]
 pub use files::{Cells, Files, FromCell, Row};
 pub use math::Integer;
+pub use observe::*;
 pub use random::Stream;
+pub use scenario::{Entry, Model, Parameter, Scenario};
+pub use settings::{Setting, Settings};
 pub use value::{Array, Key, List, Map, NoType, Piece, Set, TextBuilder, TextSink, Value};
 
 /// Triad's `string`: 16 bytes, cheap to copy, and held inline when short.
 pub type Text = ecow::EcoString;
+
+/// The names that generated code uses without a path.
+pub mod prelude {
+    pub use crate::graph::{End, Index, Names, Nodes};
+    pub use crate::{AtLine as _, Integer as _, Message as _, Model as _, Value as _};
+}

@@ -1,7 +1,7 @@
 //! The graph constants. Each lists its nodes, and links them by their positions in that list.
 
+use crate::Stream;
 use rand::RngExt;
-use rand_xoshiro::Xoroshiro128PlusPlus;
 
 use super::algebra::Join;
 use super::store::Store;
@@ -173,7 +173,7 @@ pub fn bipart(p: i64, q: i64, nodes: &[Nodes]) -> Result<Graph> {
 }
 
 /// Erdős–Rényi: every two nodes have an edge with probability `p`.
-pub fn random(p: f64, nodes: &[Nodes], rng: &mut Xoroshiro128PlusPlus) -> Result<Graph> {
+pub fn random(p: f64, nodes: &[Nodes], rng: &mut Stream) -> Result<Graph> {
     if !(0.0..=1.0).contains(&p) {
         let message = format!("the probability in `random` must be from 0 to 1, but is {p}");
         return Err(Error::new(message));
@@ -199,7 +199,7 @@ pub fn random(p: f64, nodes: &[Nodes], rng: &mut Xoroshiro128PlusPlus) -> Result
 
 /// Barabási–Albert: the first `m + 1` nodes form a complete graph, and each later one gets edges
 /// to `m` earlier nodes, chosen in proportion to their degrees.
-pub fn scalefree(m: i64, nodes: &[Nodes], rng: &mut Xoroshiro128PlusPlus) -> Result<Graph> {
+pub fn scalefree(m: i64, nodes: &[Nodes], rng: &mut Stream) -> Result<Graph> {
     let m = at_least(1, m, "the number of links for each node in `scalefree`")?;
     let n = count(nodes)?;
     let core = n.min(m + 1);

@@ -69,14 +69,34 @@ pub fn geometric(p: f64, stream: &mut Stream) -> Result<i64> {
         .map_err(|_| bad_call("Geometric", &[p.into()], "the count would overflow an integer"))
 }
 
+/// A number that `Discrete` can take.
+pub trait Weight {
+    /// Its value.
+    fn real(&self) -> f64;
+}
+
+impl Weight for f64 {
+    #[inline]
+    fn real(&self) -> f64 {
+        *self
+    }
+}
+
+impl Weight for i64 {
+    #[inline]
+    fn real(&self) -> f64 {
+        *self as f64
+    }
+}
+
 /// `Discrete(weights)` of a list: an index, with a probability proportional to its weight.
-pub fn discrete(weights: &List<f64>, stream: &mut Stream) -> Result<i64> {
-    weighted_index(weights.iter().copied(), 0, stream)
+pub fn discrete(weights: &List<impl Weight>, stream: &mut Stream) -> Result<i64> {
+    weighted_index(weights.iter().map(Weight::real), 0, stream)
 }
 
 /// `Discrete(weights)` of an array: one of the array's own indices.
-pub fn discrete_array(weights: &Array<f64>, stream: &mut Stream) -> Result<i64> {
-    weighted_index(weights.iter().copied(), weights.bounds()[0].0, stream)
+pub fn discrete_array(weights: &Array<impl Weight>, stream: &mut Stream) -> Result<i64> {
+    weighted_index(weights.iter().map(Weight::real), weights.bounds()[0].0, stream)
 }
 
 /// Scans twice instead of building a table, as the weights may differ at every call.

@@ -114,7 +114,7 @@ fn bad_parameters_show_the_call() {
         (erlang(0, 1.5, s).err(), "Erlang(0, 1.5)"),
         (geometric(0.0, s).err(), "Geometric(0)"),
         (discrete(&[1.0, -2.0].into(), s).err(), "index 1 is -2"),
-        (discrete(&List::new(), s).err(), "Discrete"),
+        (discrete(&List::<f64>::new(), s).err(), "Discrete"),
     ] {
         assert!(error.unwrap().message().contains(call), "{call}");
     }

@@ -135,6 +135,12 @@ impl<T, const N: usize> Array<T, N> {
         *self = Self { lows: self.lows, declared: true, ..other };
     }
 
+    /// An array of the same shape, with each item replaced by what `change` makes of it.
+    pub fn try_map<U>(&self, change: impl FnMut(&T) -> Result<U>) -> Result<Array<U, N>> {
+        let items = self.items.iter().map(change).collect::<Result<_>>()?;
+        Ok(Array { items, lows: self.lows, lengths: self.lengths, declared: self.declared })
+    }
+
     /// Puts the items in a random order.
     pub fn shuffle(&mut self, stream: &mut Stream) {
         self.items.shuffle(stream);

@@ -6,6 +6,7 @@ pub(crate) mod limits;
 mod list;
 mod map;
 mod no_type;
+mod opaque;
 mod ordered_table;
 mod scalar;
 mod sequence;

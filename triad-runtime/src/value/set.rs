@@ -65,6 +65,29 @@ impl<T: Value> Set<T> {
         self
     }
 
+    /// The model's `+` with a literal.
+    #[inline]
+    pub fn with<const K: usize>(mut self, items: [T; K]) -> Result<Self> {
+        items.into_iter().try_for_each(|item| self.insert(item))?;
+        Ok(self)
+    }
+
+    /// The model's `-` with a literal.
+    #[inline]
+    #[must_use]
+    pub fn without<const K: usize>(mut self, items: [T; K]) -> Self {
+        items.iter().for_each(|item| self.remove(item));
+        self
+    }
+
+    /// The same items as a `set of notype`.
+    pub fn widened(&self) -> Set<super::NoType>
+    where
+        T: Into<super::NoType>,
+    {
+        self.iter().cloned().map(T::into).collect()
+    }
+
     /// The model's `*`, in this set's order.
     #[must_use]
     pub fn intersection(mut self, other: &Self) -> Self {

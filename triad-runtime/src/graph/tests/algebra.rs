@@ -77,7 +77,7 @@ fn fits(pattern: &Place, place: &Place) -> bool {
     pattern.0 == place.0 && (pattern.1.is_none() || pattern.1 == place.1)
 }
 
-fn any_place(rng: &mut Xoroshiro128PlusPlus) -> Place {
+fn any_place(rng: &mut Stream) -> Place {
     let pole = rng.random_bool(0.5).then(|| format!("P{}", rng.random_range(0..2)));
     (format!("N{}", rng.random_range(0..5)), pole)
 }
@@ -86,7 +86,7 @@ fn any_place(rng: &mut Xoroshiro128PlusPlus) -> Place {
 fn step(
     (mut graph, mut naive): (Graph, Naive),
     (other, naive_other): &(Graph, Naive),
-    rng: &mut Xoroshiro128PlusPlus,
+    rng: &mut Stream,
 ) -> Result<(Graph, Naive)> {
     let (one, two) = (any_place(rng), any_place(rng));
     let end = |(node, pole): &Place| End::new(name(node), pole.as_deref().map(name));

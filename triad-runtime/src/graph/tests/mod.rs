@@ -7,16 +7,15 @@ mod names;
 #[cfg(feature = "queries")]
 mod queries;
 
-use rand::SeedableRng;
-use rand_xoshiro::Xoroshiro128PlusPlus;
+use crate::Stream;
 
 use super::store::Terminal;
 use super::*;
 
 pub(crate) static PLAIN: Routine = Routine { name: "Plain", kind: 0, poles: &[], receives: true };
 
-pub(crate) fn rng(seed: u64) -> Xoroshiro128PlusPlus {
-    Xoroshiro128PlusPlus::seed_from_u64(seed)
+pub(crate) fn rng(seed: u64) -> Stream {
+    Stream::new(seed, 0, "")
 }
 
 pub(crate) fn name(text: &str) -> Names {

@@ -1,0 +1,36 @@
+//! How a model is to be run.
+
+use super::Output;
+
+/// The settings of one run, apart from the model's parameters.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// With `replication` and a node's name, this decides the node's random numbers.
+    pub seed: u64,
+    /// Which of several independent runs this is, from 0.
+    pub replication: u64,
+    /// The end time. It replaces a model's own, and caps each `simulate` of a design.
+    pub until: Option<f64>,
+    /// The most events that may run at one instant.
+    pub max_instant: u64,
+    /// The most events that may be pending at once.
+    pub max_pending: u64,
+    /// The most passes that one loop may make, unless it is a plain count.
+    pub max_loop: u64,
+    /// Where `print` writes.
+    pub output: Output,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            replication: 0,
+            until: None,
+            max_instant: 100_000_000,
+            max_pending: 50_000_000,
+            max_loop: 1_000_000_000,
+            output: Output::Stdout,
+        }
+    }
+}

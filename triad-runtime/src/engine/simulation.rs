@@ -1,0 +1,205 @@
+//! A run of a model, as Rust code drives it.
+
+use super::clock::NEVER;
+use super::world::OUTSIDE;
+use super::{Context, Program, Routine};
+use crate::text::to_str;
+use crate::{Error, Line, Result, Statistic};
+use std::fmt;
+
+/// A running model. Cloning it branches the run.
+///
+/// After an error the run is over, and every later step gives the same error.
+#[derive(Clone)]
+pub struct Simulation<P: Program> {
+    pub(super) program: P,
+    pub(super) ctx: Context<P>,
+    /// The latest instant that the loop has noticed, and the count of events before it.
+    pub(super) instant: (u64, u64),
+    pub(super) failure: Option<Error>,
+}
+
+/// Why a run stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// It reached its end time.
+    Until,
+    /// The model said `eor`.
+    Eor,
+    /// Nothing was pending.
+    Empty,
+}
+
+impl Stop {
+    /// The word for it in a results file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Until => "until",
+            Self::Eor => "eor",
+            Self::Empty => "empty",
+        }
+    }
+}
+
+/// The outcome of one run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    /// The scheduled events and input events that ran.
+    pub events: u64,
+    /// The messages that reached no input event.
+    pub dropped: u64,
+    /// The model time at the end.
+    pub end_time: f64,
+    /// Why it ended.
+    pub stop: Stop,
+    /// In the order of the `observe` statements.
+    pub statistics: Vec<Statistic>,
+}
+
+impl Run {
+    /// The statistic with this name.
+    pub fn statistic(&self, name: &str) -> Result<&Statistic> {
+        Statistic::find(&self.statistics, name)
+    }
+}
+
+impl<P: Program> Simulation<P> {
+    /// Runs the next event, and says whether there was one.
+    pub fn step(&mut self) -> Result<bool> {
+        let before = self.ctx.events;
+        self.guarded(|this| {
+            if !this.ctx.has_ended && !this.advance(NEVER - 1, before + 1)? {
+                this.refuse_overrun()?;
+            }
+            Ok(this.ctx.events > before)
+        })
+    }
+
+    /// Runs every event that is due at or before `time`, and leaves the clock there unless the
+    /// model says `eor`. A later call goes on from that point.
+    pub fn run_until(&mut self, time: f64) -> Result<Stop> {
+        let is_now = time == self.time();
+        match if is_now { Some(self.ctx.now) } else { P::CLOCK.ticks(time) } {
+            Some(limit) if limit >= self.ctx.now => self.guarded(|this| this.run_to(Some(limit))),
+            _ => Err(Error::new(format!(
+                "cannot run until {}: the time is {}",
+                to_str(&time),
+                to_str(&self.time())
+            ))),
+        }
+    }
+
+    /// Runs until the model says `eor` or nothing is pending.
+    pub fn run(&mut self) -> Result<Stop> {
+        self.guarded(|this| this.run_to(None))
+    }
+
+    /// Runs to the end time, if there is one, and gives the outcome.
+    pub fn finish(&mut self, until: Option<f64>) -> Result<Run> {
+        let stop = match until {
+            Some(time) => self.run_until(time)?,
+            None => self.run()?,
+        };
+        self.guarded(|this| {
+            this.ctx.rounding.check(P::CLOCK, this.ctx.events, 10)?;
+            let (events, dropped) = (this.ctx.events, this.ctx.dropped);
+            Ok(Run { events, dropped, end_time: this.time(), stop, statistics: this.statistics()? })
+        })
+    }
+
+    fn run_to(&mut self, limit: Option<u64>) -> Result<Stop> {
+        if self.ctx.has_ended || self.advance(limit.unwrap_or(NEVER).min(NEVER - 1), u64::MAX)? {
+            return Ok(Stop::Eor);
+        }
+        match limit {
+            Some(NEVER) if self.ctx.pending > 0 => Ok(Stop::Until),
+            Some(NEVER) | None => self.refuse_overrun().map(|()| Stop::Empty),
+            Some(limit) => {
+                self.ctx.now = limit;
+                Ok(Stop::Until)
+            }
+        }
+    }
+
+    fn refuse_overrun(&mut self) -> Result {
+        self.blame_next(NEVER, || P::CLOCK.overrun()).map_or(Ok(()), Err)
+    }
+
+    /// Writes out what `work` prints, and places and remembers its error.
+    pub(super) fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        let result = work(self);
+        let flushed = self.ctx.printer.flush();
+        let result = result
+            .and_then(|value| flushed.map(|()| value))
+            .map_err(|error| self.ctx.locate(error).in_files(P::FILES));
+        self.ctx.node = self.ctx.placements.len() as u32;
+        self.failure = result.as_ref().err().cloned();
+        result
+    }
+
+    /// Sends a message to a node from outside, at the present time. It arrives on the unnamed
+    /// pole, with -1 as its `sender`, when the run goes on.
+    pub fn send(&mut self, node: &str, message: impl Into<P::Message>) -> Result {
+        let node = self.ctx.network.find(node)?;
+        self.ctx.push(node, OUTSIDE, 0, Context::unlinked(message.into()), Line(0))
+    }
+
+    /// The parameters and variables of the routine on a node.
+    pub fn routine<R: Routine<Program = P>>(&self, node: &str) -> Result<&R> {
+        let number = self.ctx.network.find(node)?;
+        let at = self.ctx.placements[number as usize];
+        if at.kind() == R::DECLARED.kind {
+            return Ok(&R::instances(&self.program)[at.index()]);
+        }
+        let runs = self
+            .ctx
+            .network
+            .instance(number)
+            .map_or("no routine".into(), |it| format!("`{}`", it.routine().name));
+        Err(Error::new(format!("node `{node}` runs {runs}, not `{}`", R::DECLARED.name)))
+    }
+
+    /// Every `observe` statistic as it stands now.
+    pub fn statistics(&self) -> Result<Vec<Statistic>> {
+        let statistics = self
+            .ctx
+            .observers
+            .statistics(&self.ctx, &|probe, at, keys| self.program.measure(probe, at, keys));
+        statistics.map_err(|error| error.in_files(P::FILES))
+    }
+
+    /// One `observe` statistic as it stands now.
+    pub fn statistic(&self, name: &str) -> Result<Statistic> {
+        Statistic::find(&self.statistics()?, name).cloned()
+    }
+
+    /// The model time.
+    pub fn time(&self) -> f64 {
+        self.ctx.time()
+    }
+
+    /// How many events have run.
+    pub fn events(&self) -> u64 {
+        self.ctx.events
+    }
+
+    /// The names of the nodes, in the order of their numbers.
+    pub fn nodes(&self) -> impl Iterator<Item = &str> {
+        (0..self.ctx.network.node_count()).map(|node| self.ctx.network.name(node).as_str())
+    }
+
+    /// What the model has printed since the last call, under [`Output::Capture`](super::Output).
+    pub fn take_output(&mut self) -> String {
+        std::mem::take(&mut self.ctx.printer.buffer)
+    }
+}
+
+impl<P: Program> fmt::Debug for Simulation<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Simulation");
+        fields.field("time", &self.time()).field("events", &self.events()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,92 @@
+//! Models and designs as Rust types.
+
+use crate::graph::Graph;
+use crate::{NoType, Options, Program, Result, Run, Settings, Setup, Simulation, World};
+
+/// A model or a design with values for its parameters: something that can be run to its end.
+pub trait Scenario: Clone + Send + Sync {
+    /// The routines that it can place.
+    type Program: Program;
+
+    /// Its name in the source.
+    const NAME: &'static str;
+
+    /// Its parameters by name. One that is not a scalar is given as text.
+    fn parameters(&self) -> Vec<(&'static str, NoType)>;
+
+    /// A design's body, or the `simulate` of a model.
+    fn body(self, ctx: &mut World) -> Result;
+
+    /// Runs it to its end. Gives the last `simulate`, if there was one, and what was printed
+    /// under [`Output::Capture`](crate::Output).
+    fn run(&self, options: &Options) -> Result<(Option<Run>, String)> {
+        let mut world = in_builder::<Self::Program, _>(options, |ctx| self.clone().body(ctx))?.1;
+        Ok((world.last_run.take(), world.printer.buffer))
+    }
+}
+
+/// A model or a structure with values for its parameters.
+pub trait Model: Scenario {
+    /// The model's body.
+    fn build(self, ctx: &mut World) -> Result<Graph>;
+
+    /// Builds the graph and runs the `initial` sections.
+    fn start(&self, seed: u64) -> Result<Simulation<Self::Program>> {
+        self.start_with(&Options { seed, ..Options::default() })
+    }
+
+    /// The same with other options. The caller decides how far to run, so `until` is not used.
+    fn start_with(&self, options: &Options) -> Result<Simulation<Self::Program>> {
+        let started = in_builder::<Self::Program, _>(options, |ctx| {
+            let graph = self.clone().build(ctx)?;
+            Setup::new(&graph, ctx)?.start(ctx)
+        });
+        Ok(started?.0)
+    }
+
+    /// The body of a model that has no `simulate` of its own.
+    fn simulate(self, ctx: &mut World) -> Result {
+        let graph = self.build(ctx)?;
+        Setup::<Self::Program>::new(&graph, ctx)?
+            .simulate_entry(Default::default(), None, ctx)
+            .map(drop)
+    }
+}
+
+/// What a generated program runs.
+pub trait Entry: Scenario {
+    /// What `--set` can name.
+    const PARAMETERS: &'static [Parameter];
+
+    /// Takes each parameter from `settings`, or else from the source.
+    fn from_settings(settings: &Settings, ctx: &mut World) -> Result<Self>;
+
+    /// [`from_settings`](Self::from_settings), with errors placed in the source.
+    fn configured(settings: &Settings, options: &Options) -> Result<Self> {
+        Ok(in_builder::<Self::Program, _>(options, |ctx| Self::from_settings(settings, ctx))?.0)
+    }
+}
+
+/// A parameter as `--help` lists it.
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    /// Its name.
+    pub name: &'static str,
+    /// Its type, in Triad's words.
+    pub ty: &'static str,
+    /// Its value unless it is set, as written in the source.
+    pub default: Option<&'static str>,
+}
+
+/// Runs code that stands outside any run, and writes out what it prints even if it fails.
+fn in_builder<P: Program, T>(
+    options: &Options,
+    code: impl FnOnce(&mut World) -> Result<T>,
+) -> Result<(T, World)> {
+    let mut world = World::for_building(P::CLOCK, options)?;
+    let result = code(&mut world);
+    let flushed = world.printer.flush();
+    result
+        .and_then(|value| flushed.map(|()| (value, world)))
+        .map_err(|error| error.in_files(P::FILES))
+}
