@@ -27,18 +27,20 @@ pub use engine::*;
 pub use error::{AtLine, Error, ErrorKind, Line, Place, Result, fail};
 #[cfg(feature = "tables")]
 pub use files::{Cells, Files, FromCell, Row};
+pub use graph::{End, Index, Names, Nodes};
 pub use math::Integer;
 pub use observe::*;
 pub use random::Stream;
 pub use scenario::{Entry, Model, Parameter, Scenario};
 pub use settings::{Setting, Settings};
-pub use value::{Array, Key, List, Map, NoType, Piece, Set, TextBuilder, TextSink, Value};
+pub use value::{
+    Array, Key, List, Map, NoType, Piece, Set, TextBuilder, TextSink, Value, constant, or_else,
+};
 
 /// Triad's `string`: 16 bytes, cheap to copy, and held inline when short.
 pub type Text = ecow::EcoString;
 
-/// The names that generated code uses without a path.
+/// The traits whose methods generated code calls.
 pub mod prelude {
-    pub use crate::graph::{End, Index, Names, Nodes};
-    pub use crate::{AtLine as _, Integer as _, Message as _, Model as _, Value as _};
+    pub use crate::{AtLine as _, Integer as _, Message as _, Model as _};
 }

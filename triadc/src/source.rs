@@ -92,3 +92,38 @@ impl Sources {
         self.files.iter()
     }
 }
+
+/// Numbers the lines of all files in one run, each file going on from the one before.
+pub(crate) struct Lines {
+    /// For each file, the number of lines before it and where each of its own starts.
+    files: Vec<(u32, Vec<u32>)>,
+}
+
+impl Lines {
+    pub fn new(sources: &Sources) -> Self {
+        let mut before = 0;
+        let files = sources.iter().map(|Source { text, .. }| {
+            let breaks =
+                text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+            let starts: Vec<_> =
+                [0].into_iter().chain(breaks.map(|(at, _)| at as u32 + 1)).collect();
+            before += starts.len() as u32;
+            (before - starts.len() as u32, starts)
+        });
+        Self { files: files.collect() }
+    }
+
+    pub fn line(&self, span: Span) -> u32 {
+        let (before, starts) = &self.files[span.file as usize];
+        before + starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    /// Each file's name, and the number of lines before it.
+    pub fn files(&self, sources: &Sources) -> Vec<(String, u32)> {
+        sources
+            .iter()
+            .zip(&self.files)
+            .map(|(source, file)| (source.path.display().to_string(), file.0))
+            .collect()
+    }
+}

@@ -406,3 +406,66 @@ pub enum Binary {
     And,
     Or,
 }
+
+impl DeclarationKind {
+    pub fn composite(&self) -> Option<&Composite> {
+        match self {
+            Self::Model(it) | Self::Structure(it) | Self::Design(it) | Self::Condition(it) => {
+                Some(it)
+            }
+            _ => None,
+        }
+    }
+
+    /// What a diagnostic calls it.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Message(_) => "a message type",
+            Self::Const(_) => "a constant",
+            Self::Function(_) => "a function",
+            Self::Routine(_) => "a routine",
+            Self::Model(_) => "a model",
+            Self::Structure(_) => "a structure",
+            Self::Design(_) => "a design",
+            Self::Condition(_) => "a simulation condition",
+            Self::Procedure(_) => "an information procedure",
+        }
+    }
+}
+
+impl Expr {
+    /// The name, if this is nothing but one.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl Binary {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Edge => "<->",
+            Self::Arc => "->",
+            Self::Power => "^",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "mod",
+            Self::Quotient => "div",
+            Self::BitAnd => "&",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::BitOr => "|",
+            Self::Equal => "=",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::In => "in",
+            Self::And => "and",
+            Self::Or => "or",
+        }
+    }
+}

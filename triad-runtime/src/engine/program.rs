@@ -168,3 +168,23 @@ pub fn prefetch<R>(instances: &[R], index: usize) {
         prefetch_index::prefetch_index(instances, index);
     }
 }
+
+/// Lets [`Simulation::send`](crate::Simulation::send) take each of these types, `()` and `&str`.
+#[macro_export]
+macro_rules! message_from {
+    ($message:ident, $($ty:ty => |$value:pat_param| $made:expr),* $(,)?) => {
+        $crate::message_from!(@each $message,
+            () => |()| Self::Signal,
+            &str => |text| Self::from($crate::Text::from(text)),
+            i32 => |number| Self::from(i64::from(number)),
+            $($ty => |$value| $made,)*
+        );
+    };
+    (@each $message:ident, $($ty:ty => |$value:pat_param| $made:expr,)*) => {$(
+        impl ::std::convert::From<$ty> for $message {
+            fn from($value: $ty) -> Self {
+                $made
+            }
+        }
+    )*};
+}

@@ -20,7 +20,7 @@ pub enum Direction {
 }
 
 /// A pole, or an array of poles, in a routine's header.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pole {
     /// The name, without indices.
     pub name: &'static str,

@@ -63,7 +63,7 @@ impl Cell {
     }
 
     /// Of a record or a collection.
-    pub fn composite(value: impl Value) -> Self {
+    pub fn composite<T: Value>(value: T) -> Self {
         Self { scalar: NoType::Nil, composite: Some(Arc::new(value)) }
     }
 

@@ -8,6 +8,7 @@ mod map;
 mod no_type;
 mod opaque;
 mod ordered_table;
+mod record;
 mod scalar;
 mod sequence;
 mod set;
@@ -24,6 +25,7 @@ pub use builder::{Piece, TextBuilder, TextSink};
 pub use list::List;
 pub use map::Map;
 pub use no_type::NoType;
+pub use record::{constant, or_else};
 pub(crate) use sequence::bad_index;
 pub use set::Set;
 

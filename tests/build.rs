@@ -1,0 +1,60 @@
+//! Compiles every test model to a module of this crate, so that one build serves them all.
+//!
+//! `TRIAD_CASES=a,b` keeps only the models whose path contains `a` or `b`.
+
+use quote::{format_ident, quote};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+use triadc::Scheduler;
+use triadc::source::Source;
+
+/// Folders from the project's root, and whether their models also get the reference scheduler.
+const FOLDERS: [(&str, bool); 6] = [
+    ("bench", true),
+    ("examples", false),
+    ("tests/conformance", false),
+    ("tests/models", false),
+    ("tests/order", true),
+    ("tests/programs", false),
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let filter = env::var("TRIAD_CASES").unwrap_or_default();
+    println!("cargo::rerun-if-env-changed=TRIAD_CASES");
+    env::set_current_dir("..")?;
+    let (mut modules, mut rows) = (Vec::new(), Vec::new());
+    for (folder, with_reference) in FOLDERS.into_iter().filter(|it| Path::new(it.0).is_dir()) {
+        println!("cargo::rerun-if-changed=../{folder}");
+        for path in glob::glob(&format!("{folder}/**/*.tri"))? {
+            let path = path?;
+            let name = path.to_string_lossy().replace('\\', "/");
+            let is_support = name.contains("/included/") || name.contains("/target/");
+            if is_support || !filter.split(',').any(|part| name.contains(part)) {
+                continue;
+            }
+            let compiled = triadc::compile(Source::read(&path)?, &mut Source::read);
+            let texts: Vec<_> = compiled.sources.iter().map(|source| &source.text).collect();
+            // The tests report a model that should have compiled and has not.
+            let Some(mut program) = compiled.program else { continue };
+            let Ok(entry) = program.entry() else { continue };
+            let schedulers = [("", Scheduler::Tuned), ("#reference", Scheduler::Reference)];
+            for (suffix, scheduler) in &schedulers[..1 + usize::from(with_reference)] {
+                program = program.with_scheduler(*scheduler);
+                let name = format!("{name}{suffix}");
+                let module =
+                    name.replace(".tri", "").replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+                let (file, module) = (out.join(format!("{module}.rs")), format_ident!("{module}"));
+                fs::write(&file, program.library())?;
+                let file = file.to_string_lossy();
+                modules.push(quote!(#[path = #file] mod #module;));
+                rows.push(
+                    quote!((#name, || triad_runtime::cli::main::<#module::#entry>(&[#(#texts),*]))),
+                );
+            }
+        }
+    }
+    let table = quote!(#(#modules)* static MODELS: &[Model] = &[#(#rows),*];);
+    Ok(fs::write(out.join("models.rs"), table.to_string())?)
+}
