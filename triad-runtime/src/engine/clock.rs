@@ -26,7 +26,9 @@ impl Clock {
 
     #[inline(always)]
     pub(crate) fn time(self, ticks: u64) -> f64 {
-        if self.exponent <= 0 { ticks as f64 / self.power } else { ticks as f64 * self.power }
+        // The signed conversion is one instruction, and the unsigned one five.
+        let ticks = i64::try_from(ticks).map_or_else(|_| huge(ticks), |ticks| ticks as f64);
+        if self.exponent <= 0 { ticks / self.power } else { ticks * self.power }
     }
 
     #[inline(always)]
@@ -114,6 +116,12 @@ impl Rounding {
             _ => Ok(()),
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn huge(ticks: u64) -> f64 {
+    ticks as f64
 }
 
 fn bad_delay(delay: f64) -> Error {

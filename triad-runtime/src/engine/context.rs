@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut, Range};
 
 /// Stands for the link of a message that came by none.
 pub(super) const NO_LINK: u32 = u32::MAX;
+pub(super) const NOBODY: u32 = u32::MAX;
 /// Fewer cancelled events than this are not worth a sweep.
 const SWEEP_FROM: u64 = 4096;
 
@@ -17,15 +18,60 @@ const SWEEP_FROM: u64 = 4096;
 pub struct Context<P: Program> {
     pub(super) world: World,
     pub(super) queue: P::Queue,
-    /// Not counting cancelled events.
-    pub(super) pending: u64,
+    /// The latest message that takes no time. It usually runs next, and then never enters the queue.
+    pub(super) handed: Handed<P>,
+    /// A message on its way to an out-of-line send. As an argument it would be built in memory on
+    /// the fast path too, and reading it back in one piece stalls the processor.
+    staged: P::Message,
+    /// How many more events the queue may take. Cancelled ones do not count.
+    pub(super) room: i64,
     /// Since the last sweep.
     pub(super) cancelled: u64,
     pub(super) watch: Watch,
     pub(super) condition: P::Condition,
 }
 
+#[derive(Clone)]
+pub(super) struct Handed<P: Program> {
+    /// [`NOBODY`] if there is no such message.
+    pub to: u32,
+    pub origin: u32,
+    pub arrival: P::Port,
+    pub message: P::Message,
+}
+
 impl<P: Program> Context<P> {
+    pub(super) fn new(world: World) -> Self {
+        let (queue, watch, condition, arrival, message) = Default::default();
+        let handed = Handed { to: NOBODY, origin: 0, arrival, message };
+        Self {
+            room: Self::capacity(&world),
+            world,
+            queue,
+            handed,
+            staged: P::Message::default(),
+            cancelled: 0,
+            watch,
+            condition,
+        }
+    }
+
+    #[inline(always)]
+    fn capacity(world: &World) -> i64 {
+        world.options.max_pending.min(i64::MAX as u64) as i64
+    }
+
+    #[inline(always)]
+    pub(super) fn pending(&self) -> u64 {
+        Self::capacity(&self.world).abs_diff(self.room)
+    }
+
+    /// `SystemTime`, with the resolution known to the compiler.
+    #[inline(always)]
+    pub fn time(&self) -> f64 {
+        P::CLOCK.time(self.world.now)
+    }
+
     #[inline(always)]
     fn ticks(&mut self, delay: f64, travels: bool, line: Line) -> Result<u64> {
         match P::CLOCK.ordinary(delay) {
@@ -40,34 +86,81 @@ impl<P: Program> Context<P> {
         after.map_or(Ok(0), |delay| self.ticks(delay, true, line))
     }
 
-    /// `origin` is below [`LOCAL`] for a message, which then comes early if it takes time.
     #[inline(always)]
-    pub(super) fn push(
-        &mut self,
-        node: u32,
-        origin: u32,
-        ticks: u64,
-        event: Pending<P>,
-        line: Line,
-    ) -> Result {
-        if self.pending >= self.world.options.max_pending {
-            return Err(too_many_pending(self.pending, line));
-        }
-        self.pending += 1;
-        let time = self.world.now.saturating_add(ticks);
-        if ticks == 0 {
-            self.queue.push_instant(Entry { time, node, origin: origin | LOCAL, event });
+    fn check_room(&self, line: Line) -> Result {
+        if self.room < 0 {
+            Err(too_many_pending(self.world.options.max_pending, line))
         } else {
-            self.queue.push(Entry { time, node, origin, event });
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn push_event(&mut self, event: P::Event, ticks: u64, line: Line) -> Result {
+        self.room -= 1;
+        self.check_room(line)?;
+        let (time, node) = (self.world.now.saturating_add(ticks), self.world.node);
+        let entry = Entry { time, node, origin: LOCAL, event: Pending::Event(event) };
+        if ticks == 0 {
+            self.queue_handed();
+            self.queue.push_instant(entry);
+        } else {
+            self.queue.push(entry);
         }
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn push_message(
+        &mut self,
+        message: P::Message,
+        from: u32,
+        Link { to, port }: Link,
+        ticks: u64,
+        line: Line,
+    ) -> Result {
+        if ticks == 0 {
+            if self.handed.to != NOBODY {
+                self.push_handed();
+                self.check_room(line)?;
+            }
+            self.handed = Handed { to, origin: from | LOCAL, arrival: Port::new(port), message };
+        } else {
+            self.room -= 1;
+            self.check_room(line)?;
+            let (time, event) =
+                (self.world.now.saturating_add(ticks), Pending::Message(message, Port::new(port)));
+            self.queue.push(Entry { time, node: to, origin: from, event });
+        }
+        Ok(())
+    }
+
+    /// Moves the handed message, if there is one, into the queue.
+    #[inline(always)]
+    pub(super) fn queue_handed(&mut self) {
+        if self.handed.to != NOBODY {
+            self.push_handed();
+        }
+    }
+
+    #[inline(never)]
+    fn push_handed(&mut self) {
+        self.room -= 1;
+        let Handed { to, origin, arrival, message } = &mut self.handed;
+        let event = Pending::Message(std::mem::take(message), *arrival);
+        self.queue.push_instant(Entry {
+            time: self.world.now,
+            node: std::mem::replace(to, NOBODY),
+            origin: *origin,
+            event,
+        });
+    }
+
     /// `schedule event in delay`.
-    #[inline]
+    #[inline(always)]
     pub fn schedule(&mut self, event: P::Event, delay: f64, line: Line) -> Result {
         let ticks = self.ticks(delay, false, line)?;
-        self.push(self.world.node, LOCAL, ticks, Pending::Event(event), line)
+        self.push_event(event, ticks, line)
     }
 
     /// `schedule event at time`.
@@ -80,13 +173,13 @@ impl<P: Program> Context<P> {
             Some(due) if due >= now || time > present => due.saturating_sub(now),
             _ => return Err(past_time(time, line)),
         };
-        self.push(self.world.node, LOCAL, ticks, Pending::Event(event), line)
+        self.push_event(event, ticks, line)
     }
 
     /// Notes that a timer has cancelled `count` events.
     #[inline(always)]
     pub fn cancel(&mut self, count: u32) {
-        self.pending -= u64::from(count);
+        self.room += i64::from(count);
         self.cancelled += u64::from(count);
         if self.needs_sweep() {
             self.world.attention = 0;
@@ -95,35 +188,44 @@ impl<P: Program> Context<P> {
 
     #[inline(always)]
     pub(super) fn needs_sweep(&self) -> bool {
-        self.cancelled > 2 * self.pending + SWEEP_FROM
+        self.cancelled > 2 * self.pending() + SWEEP_FROM
     }
 
     /// `out message`.
-    #[inline]
+    #[inline(always)]
     pub fn out(&mut self, message: P::Message, after: Option<f64>, line: Line) -> Result {
         let (ticks, node) = (self.travel_ticks(after, line)?, self.world.node);
-        if P::INTERLOCK && self.world.closed[self.world.network.ports(node)].contains(&true) {
-            return self.send_through_open_ports(message, ticks, line);
+        match self.world.sole_links.get(node as usize) {
+            Some(&(link, delay)) if link.to != NOBODY => {
+                let ticks = if P::LINK_DELAYS { ticks.saturating_add(delay) } else { ticks };
+                self.push_message(message, node, link, ticks, line)
+            }
+            _ => {
+                self.staged = message;
+                self.send_everywhere(ticks, line)
+            }
         }
-        self.send_along(self.world.network.leaving(node), message, ticks, line)
     }
 
     #[inline(never)]
-    fn send_through_open_ports(&mut self, message: P::Message, ticks: u64, line: Line) -> Result {
+    fn send_everywhere(&mut self, ticks: u64, line: Line) -> Result {
         let node = self.world.node;
+        if !P::INTERLOCK || !self.world.closed[self.world.network.ports(node)].contains(&true) {
+            return self.broadcast(self.world.network.leaving(node), ticks, line);
+        }
         for (port, index) in (0..).zip(self.world.network.ports(node)) {
             let links = self.world.network.leaving_port(node, port);
             if self.world.closed[index] {
                 self.world.dropped += links.len() as u64;
             } else if !links.is_empty() {
-                self.broadcast(links, message.clone(), ticks, line)?;
+                self.broadcast(links, ticks, line)?;
             }
         }
         Ok(())
     }
 
     /// `out message through ports`.
-    #[inline]
+    #[inline(always)]
     pub fn out_through(
         &mut self,
         message: P::Message,
@@ -132,21 +234,30 @@ impl<P: Program> Context<P> {
         line: Line,
     ) -> Result {
         let (ticks, node) = (self.travel_ticks(after, line)?, self.world.node);
-        let (mut ports, mut message) = (ports.peekable(), message);
-        while let Some(port) = ports.next() {
-            let copy =
-                if ports.peek().is_some() { message.clone() } else { std::mem::take(&mut message) };
-            if self.is_closed(node, port) {
-                self.world.dropped += 1;
-            } else {
-                self.send_along(self.world.network.leaving_port(node, port), copy, ticks, line)?;
-            }
+        let mut ports = ports;
+        let first = ports.next();
+        if let (Some(port), (0, Some(0))) = (first, ports.size_hint())
+            && let links = self.world.network.leaving_port(node, port)
+            && links.start + 1 == links.end
+            && !self.is_closed(node, port)
+        {
+            return self.send_on(links.start, message, ticks, line);
         }
-        Ok(())
+        self.staged = message;
+        first.into_iter().chain(ports).try_for_each(|port| self.send_through(port, ticks, line))
+    }
+
+    #[inline(never)]
+    fn send_through(&mut self, port: u32, ticks: u64, line: Line) -> Result {
+        if self.is_closed(self.world.node, port) {
+            self.world.dropped += 1;
+            return Ok(());
+        }
+        self.broadcast(self.world.network.leaving_port(self.world.node, port), ticks, line)
     }
 
     /// `out message to node`.
-    #[inline]
+    #[inline(always)]
     pub fn out_to(
         &mut self,
         message: P::Message,
@@ -163,12 +274,12 @@ impl<P: Program> Context<P> {
         if P::LINK_DELAYS {
             ticks = ticks.saturating_add(self.world.network.delay_to(from, to));
         }
-        self.push(to, from, ticks, Self::unlinked(message), line)
+        self.push_message(message, from, Self::unlinked(to), ticks, line)
     }
 
     #[inline(always)]
-    pub(super) fn unlinked(message: P::Message) -> Pending<P> {
-        Pending::Message(message, Port::new(if P::WATCHED_POLES { NO_LINK } else { 0 }))
+    pub(super) fn unlinked(to: u32) -> Link {
+        Link { to, port: if P::WATCHED_POLES { NO_LINK } else { 0 } }
     }
 
     #[inline(always)]
@@ -176,31 +287,11 @@ impl<P: Program> Context<P> {
         P::INTERLOCK && self.world.closed[self.world.network.port_index(node, port)]
     }
 
-    #[inline(always)]
-    fn send_along(
-        &mut self,
-        links: Range<usize>,
-        message: P::Message,
-        ticks: u64,
-        line: Line,
-    ) -> Result {
-        if links.start + 1 == links.end {
-            self.send_on(links.start, message, ticks, line)
-        } else {
-            self.broadcast(links, message, ticks, line)
-        }
-    }
-
+    /// Sends the staged message along each link.
     #[inline(never)]
-    fn broadcast(
-        &mut self,
-        mut links: Range<usize>,
-        message: P::Message,
-        ticks: u64,
-        line: Line,
-    ) -> Result {
+    fn broadcast(&mut self, mut links: Range<usize>, ticks: u64, line: Line) -> Result {
         self.world.dropped += u64::from(links.is_empty());
-        links.try_for_each(|link| self.send_on(link, message.clone(), ticks, line))
+        links.try_for_each(|link| self.send_on(link, self.staged.clone(), ticks, line))
     }
 
     #[inline(always)]
@@ -216,8 +307,8 @@ impl<P: Program> Context<P> {
         if P::LINK_DELAYS {
             ticks = ticks.saturating_add(network.delay(link));
         }
-        let arrival = Port::new(if P::WATCHED_POLES { link as u32 } else { port });
-        self.push(to, self.world.node, ticks, Pending::Message(message, arrival), line)
+        let port = if P::WATCHED_POLES { link as u32 } else { port };
+        self.push_message(message, self.world.node, Link { to, port }, ticks, line)
     }
 
     /// Copies the watched values whose indices start with those that were `assigned`.

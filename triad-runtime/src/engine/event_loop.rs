@@ -3,7 +3,7 @@
 //! All that is rare (the end of the run, limits, sweeps, flushing) hides behind one comparison of
 //! the count of events with `World::attention`.
 
-use super::context::NO_LINK;
+use super::context::{Handed, NO_LINK, NOBODY};
 use super::{Message, Pending, Placement, Port, Program, Simulation};
 use crate::queue::{Entry, Queue};
 use crate::{Condition, Error, Line, Result};
@@ -23,29 +23,79 @@ impl<P: Program> Simulation<P> {
     pub(super) fn advance(&mut self, limit: u64, pause: u64) -> Result<bool> {
         let is_large = self.ctx.placements.len() >= PREFETCH_FROM;
         self.ctx.attention = self.ctx.attention.min(pause);
-        while let Some(entry) = self.ctx.queue.pop(limit) {
-            if is_large {
-                self.prefetch();
+        loop {
+            let mut time = self.ctx.now;
+            if !self.is_handed_next() {
+                let Some(Entry { time: due, node, origin, event }) = self.ctx.queue.pop(limit)
+                else {
+                    return Ok(false);
+                };
+                if is_large {
+                    self.prefetch();
+                }
+                match event {
+                    Pending::Event(event) => {
+                        let at = self.ctx.placements[node as usize];
+                        if self.program.is_live(at, &event) {
+                            self.ctx.room += 1;
+                            self.enter(due, node);
+                            self.program.dispatch(at, event, &mut self.ctx)?;
+                            if self.leave(pause)? {
+                                return Ok(true);
+                            }
+                        }
+                        continue;
+                    }
+                    // Every message is delivered from the same place, so the code is there once.
+                    Pending::Message(message, arrival) => {
+                        self.ctx.room += 1;
+                        (time, self.ctx.handed) =
+                            (due, Handed { to: node, origin, arrival, message });
+                    }
+                }
             }
-            let at = self.ctx.placements[entry.node as usize];
-            if !self.admits(at, &entry) {
+            let node = std::mem::replace(&mut self.ctx.handed.to, NOBODY);
+            let (at, arrival) = (self.ctx.placements[node as usize], self.ctx.handed.arrival.get());
+            if !self.receives(at, node, arrival) {
+                self.ctx.dropped += 1;
                 continue;
             }
-            let world = &mut self.ctx.world;
-            (world.now, world.node, world.origin) = (entry.time, entry.node, entry.origin);
-            world.events += 1;
-            match entry.event {
-                Pending::Event(event) => self.program.dispatch(at, event, &mut self.ctx)?,
-                Pending::Message(message, arrival) => self.deliver(at, message, arrival.get())?,
-            }
-            if P::Condition::EXISTS {
-                self.pass()?;
-            }
-            if self.ctx.events >= self.ctx.attention && self.attend(pause)? {
+            self.enter(time, node);
+            self.ctx.origin = self.ctx.handed.origin;
+            let message = std::mem::take(&mut self.ctx.handed.message);
+            self.deliver(at, message, arrival)?;
+            if self.leave(pause)? {
                 return Ok(true);
             }
         }
-        Ok(false)
+    }
+
+    /// Whether a message is handed over and runs next. One that does not is queued.
+    #[inline(always)]
+    fn is_handed_next(&mut self) -> bool {
+        let ctx = &mut self.ctx;
+        if ctx.handed.to != NOBODY && ctx.queue.would_be_next(ctx.world.now, ctx.handed.to) {
+            return true;
+        }
+        ctx.queue_handed();
+        false
+    }
+
+    /// Only what runs moves the clock: a cancelled event or a lost message does not.
+    #[inline(always)]
+    fn enter(&mut self, time: u64, node: u32) {
+        let world = &mut self.ctx.world;
+        (world.now, world.node) = (time, node);
+        world.events += 1;
+    }
+
+    /// Says whether the loop is to stop.
+    #[inline(always)]
+    fn leave(&mut self, pause: u64) -> Result<bool> {
+        if P::Condition::EXISTS {
+            self.pass()?;
+        }
+        Ok(self.ctx.events >= self.ctx.attention && self.attend(pause)?)
     }
 
     /// A node's placement must have arrived before its instance can be asked for.
@@ -63,23 +113,10 @@ impl<P: Program> Simulation<P> {
         }
     }
 
-    /// Whether an entry that has left the queue is to run. If not, it does not move the clock.
     #[inline(always)]
-    fn admits(&mut self, at: Placement, entry: &Entry<Pending<P>>) -> bool {
-        let ctx = &mut self.ctx;
-        let is_lost = match &entry.event {
-            Pending::Event(event) if !self.program.is_live(at, event) => return false,
-            Pending::Event(_) => false,
-            Pending::Message(_, arrival) => {
-                let (port, pole) = Self::arrival(ctx, arrival.get());
-                !at.receives() || ctx.is_closed(entry.node, port) || ctx.watch.is_closed(pole)
-            }
-        };
-        ctx.pending -= 1;
-        if is_lost {
-            ctx.dropped += 1;
-        }
-        !is_lost
+    fn receives(&self, at: Placement, node: u32, arrival: u32) -> bool {
+        let (port, pole) = Self::arrival(&self.ctx, arrival);
+        at.receives() && !self.ctx.is_closed(node, port) && !self.ctx.watch.is_closed(pole)
     }
 
     /// The routine's port, and the node's pole if poles are watched.
@@ -166,16 +203,23 @@ impl<P: Program> Simulation<P> {
         limit: u64,
         error: impl FnOnce() -> Error,
     ) -> Option<Error> {
+        self.ctx.queue_handed();
         while let Some(entry) = self.ctx.queue.pop(limit) {
             let at = self.ctx.placements[entry.node as usize];
-            if self.admits(at, &entry) {
-                let (name, line) = match &entry.event {
-                    Pending::Event(event) => P::describe(event),
-                    Pending::Message(..) => ("input", Line(P::INPUT_LINES[at.kind() as usize])),
-                };
-                self.ctx.node = entry.node;
-                return Some(error().on_line(line).in_event(name));
-            }
+            let (name, line) = match &entry.event {
+                Pending::Event(event) if self.program.is_live(at, event) => P::describe(event),
+                Pending::Event(_) => continue,
+                Pending::Message(_, arrival) if self.receives(at, entry.node, arrival.get()) => {
+                    ("input", Line(P::INPUT_LINES[at.kind() as usize]))
+                }
+                Pending::Message(..) => {
+                    (self.ctx.room, self.ctx.world.dropped) =
+                        (self.ctx.room + 1, self.ctx.dropped + 1);
+                    continue;
+                }
+            };
+            self.ctx.node = entry.node;
+            return Some(error().on_line(line).in_event(name));
         }
         None
     }

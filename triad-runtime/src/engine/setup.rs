@@ -31,8 +31,10 @@ impl<P: Program> Setup<P> {
         if P::RANDOM {
             world.seed_streams();
         }
-        let (queue, watch, condition) = Default::default();
-        let ctx = Context { world, queue, pending: 0, cancelled: 0, watch, condition };
+        if !P::INTERLOCK && !P::WATCHED_POLES {
+            world.find_sole_links();
+        }
+        let ctx = Context::new(world);
         Ok(Self { simulation: Simulation { program, ctx, instant: (0, 0), failure: None } })
     }
 

@@ -112,7 +112,7 @@ impl<P: Program> Simulation<P> {
             return Ok(Stop::Eor);
         }
         match limit {
-            Some(NEVER) if self.ctx.pending > 0 => Ok(Stop::Until),
+            Some(NEVER) if self.ctx.pending() > 0 => Ok(Stop::Until),
             Some(NEVER) | None => self.refuse_overrun().map(|()| Stop::Empty),
             Some(limit) => {
                 self.ctx.now = limit;
@@ -144,7 +144,7 @@ impl<P: Program> Simulation<P> {
     /// pole, with -1 as its `sender`, when the run goes on.
     pub fn send(&mut self, node: &str, message: impl Into<P::Message>) -> Result {
         let node = self.ctx.network.find(node)?;
-        self.ctx.push(node, OUTSIDE, 0, Context::unlinked(message.into()), Line(0))
+        self.ctx.push_message(message.into(), OUTSIDE, Context::<P>::unlinked(node), 0, Line(0))
     }
 
     /// The parameters and variables of the routine on a node.

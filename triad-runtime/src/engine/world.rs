@@ -2,9 +2,9 @@
 
 use super::clock::Rounding;
 use super::output::Printer;
-use super::{Clock, Message, Options, Passes, Placement, Run};
+use super::{Clock, Options, Passes, Placement, Run};
 use crate::graph::Graph;
-use crate::network::Network;
+use crate::network::{Link, Network};
 use crate::observe::Observers;
 use crate::queue::LOCAL;
 use crate::{Array, Error, Line, NoType, Result, Stream, Text, Value};
@@ -31,6 +31,8 @@ pub struct World {
     pub(super) streams: Vec<Stream>,
     pub(crate) network: Arc<Network>,
     pub(crate) placements: Vec<Placement>,
+    /// For each node that sends along exactly one link, that link and its delay.
+    pub(super) sole_links: Vec<(Link, u64)>,
     /// By port, if any routine closes poles.
     pub(super) closed: Vec<bool>,
     pub(crate) observers: Observers,
@@ -69,6 +71,7 @@ impl World {
             streams: Vec::new(),
             network: Arc::new(network),
             placements: Vec::new(),
+            sole_links: Vec::new(),
             closed: Vec::new(),
             observers: Observers::default(),
             options: options.clone(),
@@ -96,6 +99,18 @@ impl World {
             .chain(["the condition"])
             .map(|name| Stream::new(seed, replication, name))
             .collect();
+    }
+
+    pub(super) fn find_sole_links(&mut self) {
+        let network = &self.network;
+        let sole = (0..network.node_count()).map(|node| {
+            let links = network.leaving(node);
+            match network.links()[links.clone()] {
+                [link] if link.port != Link::LOST => (link, network.delay(links.start)),
+                _ => (Link { to: super::context::NOBODY, port: 0 }, 0),
+            }
+        });
+        self.sole_links = if network.links().is_empty() { Vec::new() } else { sole.collect() };
     }
 
     fn running_name(&self) -> Option<&str> {
@@ -268,9 +283,8 @@ impl World {
 
     /// The error of an input event that takes only the type `wanted`.
     #[cold]
-    pub fn wrong_message<T>(&self, wanted: &str, message: &impl Message, line: Line) -> Result<T> {
-        let sent =
-            message.type_name().map_or("a message with no value".into(), |ty| format!("`{ty}`"));
+    pub fn wrong_message<T>(&self, wanted: &str, sent: Option<&str>, line: Line) -> Result<T> {
+        let sent = sent.map_or("a message with no value".into(), |ty| format!("`{ty}`"));
         let sender =
             self.node_name(self.sender()).map_or("the caller".into(), |name| format!("`{name}`"));
         let receiver = self.running_name().unwrap_or_default();

@@ -39,6 +39,12 @@ impl<E: Clone + Default> Buckets<E> {
         }
     }
 
+    /// The event of the entry for `time` that has just been filed.
+    pub fn latest(&mut self, time: u64) -> &mut E {
+        let tail = &mut self.tails[self.dial.bucket_of(time)];
+        &mut tail.last_mut().expect("a bucket in use has entries in its tail").event
+    }
+
     #[cold]
     #[inline(never)]
     fn make_room(&mut self, bucket: usize) {

@@ -78,10 +78,10 @@ impl<E> Entry<E> {
 }
 
 impl<E: Clone + Default> Entry<E> {
-    /// Moves the entry out of a slot that is not read again. Plain data is only copied.
+    /// Moves the entry out of a slot that is not read again. Cloning an enum would branch.
     #[inline(always)]
     fn take(&mut self) -> Self {
-        if std::mem::needs_drop::<E>() { std::mem::take(self) } else { self.clone() }
+        Self { event: std::mem::take(&mut self.event), ..*self }
     }
 }
 
@@ -95,6 +95,10 @@ pub trait Queue<E>: Default + Clone {
 
     /// Adds an entry that is due now, with an `origin` of at least [`LOCAL`].
     fn push_instant(&mut self, entry: Entry<E>);
+
+    /// Whether an instant entry for `node` would surely leave before all those that are here. The
+    /// caller can then run it without queueing it. `time` is now.
+    fn would_be_next(&self, time: u64, node: u32) -> bool;
 
     /// Removes the next entry, if it is due at or before `limit`.
     fn pop(&mut self, limit: u64) -> Option<Entry<E>>;

@@ -28,6 +28,10 @@ impl<E: Clone + Default> Queue<E> for Reference<E> {
         self.push(entry);
     }
 
+    fn would_be_next(&self, _time: u64, _node: u32) -> bool {
+        false
+    }
+
     fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
         if self.peek()?.time > limit {
             return None;

@@ -10,12 +10,18 @@ const MAX_BITS: u32 = 16;
 
 /// Puts `entry` into a sorted stack, below those equal to it, so that it leaves after them.
 #[inline(always)]
-pub(super) fn insert<E: Clone + Default>(stack: &mut Vec<Entry<E>>, entry: Entry<E>) {
-    let top = stack.len();
-    stack.push(Entry::default());
-    let hole = lift(stack, top, |other| other.time < entry.time);
-    let hole = lift(stack, hole, |other| other.time == entry.time && other.rank() <= entry.rank());
-    stack[hole] = entry;
+pub(super) fn insert<E: Clone + Default>(stack: &mut Vec<Entry<E>>, entry: Entry<E>) -> &mut E {
+    let mut hole = stack.len();
+    match stack.last_mut() {
+        Some(top) if !entry.precedes(top) => {
+            let top = top.take();
+            stack.push(top);
+            hole = lift(stack, hole - 1, |other| !entry.precedes(other));
+            stack[hole] = entry;
+        }
+        _ => stack.push(entry),
+    }
+    &mut stack[hole].event
 }
 
 /// Moves entries up into the vacant slot `hole` while they pass `test`; gives the new hole.

@@ -1,7 +1,8 @@
 //! The tuned queue: what goes where, and when buckets are opened.
 //!
-//! Out-of-line pushes take an entry's fields one by one. An entry passed whole is built in
-//! memory on the fast path too, and reading it back in one piece stalls the processor.
+//! An out-of-line push never sees the event: it makes a slot, which the caller fills. An event
+//! passed whole is built in memory on the fast path too, and reading it back in one piece stalls
+//! the processor.
 
 use super::buckets::Buckets;
 use super::instants::Instants;
@@ -52,20 +53,28 @@ impl<E: Default> Default for Wheel<E> {
 impl<E: Clone + Default> Queue<E> for Wheel<E> {
     #[inline(always)]
     fn push(&mut self, entry: Entry<E>) {
-        if entry.time > self.open_end {
-            self.buckets.push(entry);
+        let Entry { time, node, origin, event } = entry;
+        if time > self.open_end {
+            self.buckets.push(Entry { time, node, origin, event });
+        } else if self.open.len() < HOLD_FROM && self.clear_until == u64::MAX {
+            insert(&mut self.open, Entry { time, node, origin, event });
         } else {
-            self.push_open(entry.time, entry.node, entry.origin, entry.event);
+            *self.open_slot(time, node, origin) = event;
         }
     }
 
     #[inline(always)]
+    fn would_be_next(&self, time: u64, node: u32) -> bool {
+        time < self.clear_until
+            && match self.open.last() {
+                Some(top) => time < top.time || node < top.node,
+                None => time <= self.open_end,
+            }
+    }
+
+    #[inline(always)]
     fn push_instant(&mut self, entry: Entry<E>) {
-        let is_next = match self.open.last() {
-            Some(top) => (entry.time, entry.node) < (top.time, top.node),
-            None => entry.time <= self.open_end,
-        };
-        if is_next && entry.time < self.clear_until {
+        if self.would_be_next(entry.time, entry.node) {
             self.open.push(entry);
         } else {
             self.push_instant_behind(entry.time, entry.node, entry.origin, entry.event);
@@ -113,28 +122,30 @@ impl<E: Clone + Default> Wheel<E> {
     }
 
     #[inline(never)]
-    fn push_open(&mut self, time: u64, node: u32, origin: u32, event: E) {
-        let entry = Entry { time, node, origin, event };
+    fn open_slot(&mut self, time: u64, node: u32, origin: u32) -> &mut E {
+        let entry = Entry { time, node, origin, event: E::default() };
         self.settle();
         if self.open_end == u64::MAX && (HOLD_FROM..=SHALLOW).contains(&self.open.len()) {
             self.clear_until = self.clear_until.min(time);
-            self.held = Some(entry);
+            &mut self.held.insert(entry).event
         } else if self.is_within(SHALLOW, &entry) {
-            insert(&mut self.open, entry);
+            insert(&mut self.open, entry)
         } else {
-            self.push_deep(time, node, origin, entry.event);
+            self.deep_slot(time, node, origin)
         }
     }
 
     #[inline(never)]
-    fn push_deep(&mut self, time: u64, node: u32, origin: u32, event: E) {
-        let entry = Entry { time, node, origin, event };
+    fn deep_slot(&mut self, time: u64, node: u32, origin: u32) -> &mut E {
+        let entry = Entry { time, node, origin, event: E::default() };
         let place = self.open.partition_point(|other| entry.key() < other.key());
         if self.tuning.affords(self.open.len() - place) {
             self.open.insert(place, entry);
+            &mut self.open[place].event
         } else {
             self.close_before(time);
             self.buckets.push(entry);
+            self.buckets.latest(time)
         }
     }
 

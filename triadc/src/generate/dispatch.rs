@@ -213,6 +213,8 @@ impl Generator<'_> {
     pub(super) fn dispatch(&self) -> TokenStream {
         let Names { program, context, event, message, routines, .. } = &self.names;
         let variants = self.event_variants();
+        // A one-byte tag leaves seven odd bytes, which are slow to copy.
+        let wide_tag = (variants.len() > 1).then(|| quote!(#[repr(u32)]));
         let items = variants.iter().map(|it| self.variant_item(it));
         let arms = variants.iter().map(|it| self.dispatch_arm(it));
         let descriptions = variants.iter().map(|it| {
@@ -244,6 +246,7 @@ impl Generator<'_> {
         quote! {
             /// Every event of every routine, with its arguments.
             #[derive(Clone, Debug)]
+            #wide_tag
             pub enum #event { #(#items),* }
 
             /// The instances of each routine in a run.

@@ -67,7 +67,7 @@ impl Generator<'_> {
             }
         });
         let (name, line) = (wanted.describe(self.program), line_value(line));
-        quote!(match message { #(#arms,)* _ => return ctx.wrong_message(#name, &message, #line) })
+        quote!(match message { #(#arms,)* _ => return ctx.wrong_message(#name, message.type_name(), #line) })
     }
 
     pub(super) fn messages(&self) -> TokenStream {
@@ -113,6 +113,7 @@ impl Generator<'_> {
                     }
                 }
 
+                #[inline(always)]
                 fn type_name(&self) -> std::option::Option<&'static str> {
                     match self {
                         Self::Signal => None,
