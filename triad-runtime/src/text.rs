@@ -137,7 +137,15 @@ pub fn char_array_to_str(characters: &Array<char>) -> Text {
 
 /// `Split`, which keeps empty pieces.
 pub fn split(text: &str, separator: char) -> Array<Text> {
-    text.split(separator).map(Text::from).collect()
+    let mut pieces = Vec::with_capacity(4);
+    // Each piece is written where it stays: moving one that has just been written stalls.
+    for piece in text.split([separator]) {
+        pieces.push(Text::new());
+        if let Some(last) = pieces.last_mut() {
+            last.push_str(piece);
+        }
+    }
+    pieces.into()
 }
 
 /// [`split`], or an error if the pieces would pass the limit on a collection.

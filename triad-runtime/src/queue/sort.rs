@@ -56,7 +56,7 @@ impl<E: Clone + Default> Sorter<E> {
             return self.batch.clear();
         }
         let below = stack.len();
-        stack.resize_with(below + self.batch.len(), Entry::default);
+        stack.resize(below + self.batch.len(), Entry::default());
         let stack = &mut stack[below..];
         self.distribute(stack, 0);
         while let Some(range) = self.slots.crowded.pop() {

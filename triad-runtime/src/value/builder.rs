@@ -72,7 +72,6 @@ string_pieces!(str, &str, String);
 /// # Ok::<(), triad_runtime::Error>(())
 /// ```
 #[derive(Debug, Default)]
-#[must_use]
 pub struct TextBuilder {
     text: Text,
     too_long: bool,
@@ -87,15 +86,15 @@ impl TextBuilder {
 
     /// Appends a value as `print` shows it.
     #[inline]
-    pub fn put(mut self, piece: &(impl Piece + ?Sized)) -> Self {
-        piece.append_to(&mut self);
+    pub fn put(&mut self, piece: &(impl Piece + ?Sized)) -> &mut Self {
+        piece.append_to(self);
         self
     }
 
     /// The joined text, or an error if it passed 1 GiB.
     #[inline]
-    pub fn finish(self) -> Result<Text> {
-        if self.too_long { Err(text_too_long()) } else { Ok(self.text) }
+    pub fn finish(&mut self) -> Result<Text> {
+        if self.too_long { Err(text_too_long()) } else { Ok(std::mem::take(&mut self.text)) }
     }
 }
 

@@ -247,7 +247,8 @@ impl Code<'_> {
         let mut builder = quote!(rt::TextBuilder::new());
         for (count, (operand, piece)) in expr.operands.iter().zip(pieces).enumerate() {
             if count > 0 && count % PIECES_IN_A_CHAIN == 0 {
-                let name = self.bind("text", builder);
+                let name = self.scope.fresh("text");
+                self.before.push(quote!(let mut #name = std::mem::take(#builder);));
                 builder = quote!(#name);
             }
             builder = match operand {

@@ -75,6 +75,9 @@ impl Generator<'_> {
         let variants: Vec<_> = self.variants.iter().map(|it| &it.1).collect();
         let types: Vec<_> = self.variants.iter().map(|it| self.ty(&it.0)).collect();
         let words: Vec<_> = self.variants.iter().map(|it| it.0.describe(program)).collect();
+        let texts = self.variants.iter().map(|it| {
+            if it.0 == Type::Text { quote!(value.clone()) } else { quote!(rt::text::to_str(value)) }
+        });
         let docs = words.iter().map(|words| doc(format!("A value of type `{words}`.")));
         let others: Vec<_> =
             sendable(program).filter(|ty| self.variants.iter().all(|it| it.0 != *ty)).collect();
@@ -109,7 +112,7 @@ impl Generator<'_> {
                 fn text(&self) -> rt::Text {
                     match self {
                         Self::Signal #(| Self::#unexpected(_))* => rt::Text::new(),
-                        #(Self::#variants(value) => rt::text::to_str(value),)*
+                        #(Self::#variants(value) => #texts,)*
                     }
                 }
 
