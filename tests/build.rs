@@ -48,7 +48,10 @@ fn main() -> Result<(), Box<dyn Error>> {
                 let (file, module) = (out.join(format!("{module}.rs")), format_ident!("{module}"));
                 fs::write(&file, program.library())?;
                 let file = file.to_string_lossy();
-                modules.push(quote!(#[path = #file] mod #module;));
+                let declaration = quote!(#[path = #file] mod #module;);
+                // For tests that drive a model from Rust.
+                fs::write(out.join(format!("{module}.mod.rs")), declaration.to_string())?;
+                modules.push(declaration);
                 rows.push(
                     quote!((#name, || triad_runtime::cli::main::<#module::#entry>(&[#(#texts),*]))),
                 );

@@ -22,6 +22,8 @@ pub struct Place {
     pub event: Option<&'static str>,
     /// The model time.
     pub time: Option<f64>,
+    /// Which of an experiment's runs, as in "replication 3 with rate=0.9".
+    pub run: Option<String>,
 }
 
 /// Whose fault an [`Error`] is.
@@ -33,6 +35,8 @@ pub enum ErrorKind {
     Usage,
     /// Whoever read the model's output has stopped reading.
     OutputClosed,
+    /// A `simulate` was interrupted, so the design around it must not go on.
+    Interrupted,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +58,10 @@ impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         let (kind, message) = (ErrorKind::Model, message.into());
         Self(Box::new(Details { kind, message, help: None, place: Place::default() }))
+    }
+
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::new(message).with_kind(ErrorKind::Usage)
     }
 
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
@@ -109,6 +117,12 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "experiments")]
+    pub(crate) fn in_run(mut self, run: Option<String>) -> Self {
+        self.0.place.run = run;
+        self
+    }
+
     /// Turns the line among all files into a file and a line of it.
     pub(crate) fn in_files(mut self, files: &[(&'static str, u32)]) -> Self {
         let place = &mut self.0.place;
@@ -127,11 +141,16 @@ impl fmt::Display for Error {
             write!(f, "{file}:{line}: ")?;
         }
         f.write_str(self.message())?;
-        self.place().moment().map_or(Ok(()), |moment| write!(f, " ({moment})"))
+        self.place().notes().try_for_each(|note| write!(f, " ({note})"))
     }
 }
 
 impl Place {
+    /// The moment and the run, as far as they are known.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
+        self.moment().into_iter().chain(self.run.as_ref().map(|run| format!("in {run}")))
+    }
+
     /// As in "in event `Tick` of node `A` at time 2.5", if the error happened during a run.
     pub fn moment(&self) -> Option<String> {
         let event = match self.event {

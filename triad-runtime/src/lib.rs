@@ -1,13 +1,15 @@
 //! What compiled Triad models link against.
 //!
-//! A Rust program that embeds a model needs [`Model`], [`Simulation`] and the value types. The
-//! rest is called by generated code.
+//! A Rust program that embeds a model needs [`Model`], [`Simulation`] and the value types, and
+//! `Experiment` for replications and sweeps. The rest is called by generated code.
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
 mod error;
+#[cfg(feature = "experiments")]
+pub mod experiment;
 #[cfg(feature = "tables")]
 mod files;
 pub mod graph;
@@ -25,6 +27,8 @@ mod value;
 
 pub use engine::*;
 pub use error::{AtLine, Error, ErrorKind, Line, Place, Result, fail};
+#[cfg(feature = "experiments")]
+pub use experiment::Experiment;
 #[cfg(feature = "tables")]
 pub use files::{Cells, Files, FromCell, Row};
 pub use graph::{End, Index, Names, Nodes};

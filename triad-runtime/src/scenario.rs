@@ -1,7 +1,7 @@
 //! Models and designs as Rust types.
 
 use crate::graph::Graph;
-use crate::{NoType, Options, Program, Result, Run, Settings, Setup, Simulation, World};
+use crate::{ErrorKind, NoType, Options, Program, Result, Run, Settings, Setup, Simulation, World};
 
 /// A model or a design with values for its parameters: something that can be run to its end.
 pub trait Scenario: Clone + Send + Sync {
@@ -20,7 +20,11 @@ pub trait Scenario: Clone + Send + Sync {
     /// Runs it to its end. Gives the last `simulate`, if there was one, and what was printed
     /// under [`Output::Capture`](crate::Output).
     fn run(&self, options: &Options) -> Result<(Option<Run>, String)> {
-        let mut world = in_builder::<Self::Program, _>(options, |ctx| self.clone().body(ctx))?.1;
+        let body = |ctx: &mut World| match self.clone().body(ctx) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(()),
+            outcome => outcome,
+        };
+        let mut world = in_builder::<Self::Program, _>(options, body)?.1;
         Ok((world.last_run.take(), world.printer.buffer))
     }
 }

@@ -1,7 +1,7 @@
 //! Parameters given as text.
 
 use crate::text::{str_to_bit, str_to_boolean, str_to_char, str_to_int, str_to_real};
-use crate::{Array, Error, ErrorKind, List, NoType, Result, Set, Text, Value};
+use crate::{Array, Error, List, NoType, Result, Set, Text, Value};
 
 /// Values for parameters, as typed after `--set`. The last one for a name counts.
 #[derive(Clone, Debug, Default)]
@@ -13,13 +13,13 @@ impl Settings {
         let text = self.0.iter().rfind(|setting| setting.0 == name).map(|setting| &setting.1);
         text.map(|text| T::parse(text))
             .transpose()
-            .map_err(|error| usage(format!("parameter `{name}`: {}", error.message())))
+            .map_err(|error| Error::usage(format!("parameter `{name}`: {}", error.message())))
     }
 
     /// For a parameter of a type that has no form as text.
     pub fn refuse<T>(&self, name: &str) -> Result<Option<T>> {
         match self.0.iter().any(|setting| setting.0 == name) {
-            true => Err(usage(format!(
+            true => Err(Error::usage(format!(
                 "parameter `{name}` is of a type that only the model's source can set"
             ))),
             false => Ok(None),
@@ -29,12 +29,8 @@ impl Settings {
     /// The error for a parameter with no default that is not set.
     pub fn missing<T>(&self, name: &str) -> Result<T> {
         let help = format!("give it one with `--set {name}=VALUE`, or a default in the model");
-        Err(usage(format!("parameter `{name}` has no value")).with_help(help))
+        Err(Error::usage(format!("parameter `{name}` has no value")).with_help(help))
     }
-}
-
-fn usage(message: String) -> Error {
-    Error::new(message).with_kind(ErrorKind::Usage)
 }
 
 /// A type that a parameter can be given as text.

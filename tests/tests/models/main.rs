@@ -1,6 +1,7 @@
 //! Runs the models that `build.rs` has compiled.
 
 mod cases;
+mod experiments;
 mod order;
 
 use std::path::{Path, PathBuf};

@@ -1,79 +1,96 @@
-//! The command line of a generated program.
+//! The command line of a generated program: a thin layer over [`Experiment`].
 
 mod arguments;
-mod results;
+mod destination;
+mod interrupt;
+mod messages;
+mod progress;
+mod sweep;
+mod table;
 
-use crate::text::to_str;
-use crate::{Entry, Error, ErrorKind, Options, Program, Result, Run};
+use crate::engine::unwritten;
+use crate::experiment::Results;
+use crate::{Entry, ErrorKind, Experiment, Options, Parameter, Program, Result, Settings};
 use arguments::Request;
+use destination::{Destination, Sources};
+use progress::Bar;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::time::Instant;
 
+const INTERRUPTED: u8 = 130;
+
+/// Makes the experiment that has a point for each of the settings.
+type Prepare = fn(&[Settings], &Options) -> Result<Experiment<'static>>;
+type Format = fn(&Results, &mut dyn Write) -> io::Result<()>;
+
 /// Runs `E` as the command line asks. `sources` are the texts of its files, for errors to quote.
-pub fn main<E: Entry>(sources: &[&str]) -> ExitCode {
-    let request = Request::parse(E::NAME, E::PARAMETERS);
-    match run::<E>(&request) {
-        Ok(()) => ExitCode::SUCCESS,
+pub fn main<E: Entry + 'static>(sources: &[&str]) -> ExitCode {
+    let sources = Sources { files: E::Program::FILES, texts: sources };
+    serve(E::NAME, E::PARAMETERS, sources, |points, options| {
+        let points = points.iter().map(|settings| E::configured(settings, options));
+        Ok(Experiment::sweep(points.collect::<Result<Vec<_>>>()?))
+    })
+}
+
+fn serve(
+    model: &'static str,
+    parameters: &'static [Parameter],
+    sources: Sources,
+    prepare: Prepare,
+) -> ExitCode {
+    match run(Request::parse(model, parameters), sources, prepare) {
+        Ok(status) => ExitCode::from(status),
         Err(error) if error.kind() == ErrorKind::OutputClosed => ExitCode::SUCCESS,
         Err(error) => {
-            tell(&describe(&error, E::Program::FILES, sources));
+            messages::tell(&messages::describe(&error, sources));
             ExitCode::from(if error.kind() == ErrorKind::Usage { 2 } else { 1 })
         }
     }
 }
 
-fn run<E: Entry>(request: &Request) -> Result {
+fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
     let started = Instant::now();
-    let entry = E::configured(&request.settings, &request.options)?;
-    let (run, _) = entry.run(&request.options)?;
-    if let Some(path) = &request.json {
-        results::write_json(
-            path,
-            E::NAME,
-            request.options.seed,
-            &entry.parameters(),
-            run.as_ref(),
-        )?;
-    }
-    if let Some(run) = &run {
-        results::print_table(&run.statistics)?;
-    }
-    tell(&summary(run.as_ref(), &request.options, started));
-    Ok(())
-}
+    let points = sweep::points(&request.settings, &request.sweeps)?;
+    let [json, csv, series, trace] = Destination::check_all(&request.files, sources)?;
+    let has_table = ![&json, &csv, &series, &trace].into_iter().flatten().any(|it| it.is_stdout());
 
-fn tell(text: &str) {
-    // With standard error closed, there is nobody to tell.
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-fn summary(run: Option<&Run>, options: &Options, started: Instant) -> String {
-    let outcome = run.map_or("nothing simulated".to_owned(), |run| {
-        let (time, stop) = (to_str(&run.end_time), run.stop.name());
-        format!("{} events, {} messages dropped, end time {time} ({stop})", run.events, run.dropped)
+    let bar = Bar::new();
+    let mut experiment = prepare(&points, &request.options)?
+        .options(request.options)
+        .output(bar.output())
+        .replications(request.replications);
+    if let Some(threads) = request.threads {
+        experiment = experiment.threads(threads);
+    }
+    experiment.check()?;
+    if let Some(trace) = trace {
+        experiment = experiment.trace(request.filter, bar.around(trace.stream()?));
+    }
+    let is_pressed = interrupt::catch();
+    let results = experiment.run_watched(&mut |progress| {
+        bar.show(progress);
+        if is_pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    format!("{outcome}, seed {}, {:.3} s", options.seed, started.elapsed().as_secs_f64())
-}
+    drop(bar);
+    let results = results?;
 
-fn describe(error: &Error, files: &[(&str, u32)], sources: &[&str]) -> String {
-    let place = error.place();
-    let mut lines = vec![format!("error: {}", error.message())];
-    let margin = " ".repeat(place.line.map_or(0, |line| line.to_string().len()));
-    if let (Some(file), Some(line)) = (place.file, place.line) {
-        lines.push(format!("{margin}--> {file}:{line}"));
-        let source = files.iter().zip(sources).find(|(known, _)| known.0 == file);
-        if let Some(text) = source.and_then(|(_, text)| text.lines().nth(line as usize - 1)) {
-            let text: String =
-                text.chars().filter(|&it| it == '\t' || !it.is_control()).take(200).collect();
-            lines.extend([
-                format!("{margin} |"),
-                format!("{line} | {text}"),
-                format!("{margin} |"),
-            ]);
-        }
+    // One output that fails must not cost the user the others.
+    let formats: [(_, Format); 3] =
+        [(json, Results::write_json), (csv, Results::write_csv), (series, Results::write_series)];
+    let mut outcomes = Vec::from(formats.map(|(destination, format)| {
+        destination.map_or(Ok(()), |it| it.replace(&|writer| format(&results, writer)))
+    }));
+    if has_table {
+        outcomes.push(io::stdout().write_all(table::draw(&results).as_bytes()).map_err(unwritten));
     }
-    lines.extend(place.moment().map(|moment| format!("{margin} = note: {moment}")));
-    lines.extend(error.help().map(|help| format!("{margin} = help: {help}")));
-    lines.join("\n")
+    let failures = outcomes.into_iter().filter_map(Result::err);
+    if let Some(error) = failures.min_by_key(|error| error.kind() == ErrorKind::OutputClosed) {
+        let is_quiet = error.kind() == ErrorKind::OutputClosed;
+        return if is_quiet && results.is_partial { Ok(INTERRUPTED) } else { Err(error) };
+    }
+    messages::warnings(&results, request.files[2].1.is_some()).for_each(|it| messages::tell(&it));
+    messages::tell(&messages::summary(&results, started.elapsed()));
+    Ok(if results.is_partial { INTERRUPTED } else { 0 })
 }

@@ -18,7 +18,7 @@ const HOPELESSLY_COARSE: u64 = 1_000_000;
 
 impl<P: Program> Simulation<P> {
     /// Runs the events due by tick `limit`. Says whether it stopped before they ran out: at `eor`,
-    /// or with the count of events at `pause`.
+    /// on an interrupt, or with the count of events at `pause`.
     #[inline(never)]
     pub(super) fn advance(&mut self, limit: u64, pause: u64) -> Result<bool> {
         let is_large = self.ctx.placements.len() >= PREFETCH_FROM;
@@ -39,6 +39,9 @@ impl<P: Program> Simulation<P> {
                         if self.program.is_live(at, &event) {
                             self.ctx.room += 1;
                             self.enter(due, node);
+                            if due >= self.ctx.alarm {
+                                self.ring(Some(P::describe(&event).0))?;
+                            }
                             self.program.dispatch(at, event, &mut self.ctx)?;
                             if self.leave(pause)? {
                                 return Ok(true);
@@ -62,6 +65,9 @@ impl<P: Program> Simulation<P> {
             }
             self.enter(time, node);
             self.ctx.origin = self.ctx.handed.origin;
+            if time >= self.ctx.alarm {
+                self.ring(None)?;
+            }
             let message = std::mem::take(&mut self.ctx.handed.message);
             self.deliver(at, message, arrival)?;
             if self.leave(pause)? {
@@ -155,7 +161,15 @@ impl<P: Program> Simulation<P> {
         let (program, placements) = (&mut self.program, &self.ctx.world.placements);
         self.ctx.watch.write_back(None, |probe, node, keys, value| {
             program.control(probe, placements[node as usize], keys, value)
-        })
+        })?;
+        while let Some(node) = self.ctx.watch.changed_nodes.pop() {
+            let world = &mut self.ctx.world;
+            let at = world.placements[node as usize];
+            world
+                .observers
+                .reread(node, world.now, &|probe, keys| program.measure(probe, at, keys));
+        }
+        Ok(())
     }
 
     /// Says whether the loop is to stop.
@@ -163,7 +177,7 @@ impl<P: Program> Simulation<P> {
     #[inline(never)]
     fn attend(&mut self, pause: u64) -> Result<bool> {
         let (now, events, limit) = (self.ctx.now, self.ctx.events, self.ctx.options.max_instant);
-        if self.ctx.has_ended {
+        if self.ctx.has_ended || self.ctx.is_interrupted() {
             return Ok(true);
         }
         if self.ctx.needs_sweep() {
@@ -182,7 +196,8 @@ impl<P: Program> Simulation<P> {
         if events % ATTENTION_SPAN == 0 {
             self.ctx.printer.flush()?;
         }
-        let span = 1 << (limit / 1000).clamp(1, ATTENTION_SPAN).ilog2();
+        // Short spans at first, so that a run of slow events can be interrupted too.
+        let span = 1 << (limit / 1000).min(events / 8).clamp(1, ATTENTION_SPAN).ilog2();
         self.ctx.attention = pause.min((events + 1).next_multiple_of(span));
         Ok(events >= pause)
     }

@@ -3,10 +3,12 @@
 //! [`World`] is all that does not depend on the model's types, and is compiled once. [`Context`]
 //! adds the event queue, and [`Simulation`] the routines' state and the loop.
 
+mod alarm;
 mod clock;
 mod context;
 mod event_loop;
 mod guards;
+mod monitor;
 mod options;
 mod output;
 mod ports;
@@ -14,6 +16,7 @@ mod program;
 mod setup;
 mod simulation;
 mod timer;
+mod trace;
 mod world;
 
 pub use clock::Clock;
@@ -21,14 +24,16 @@ pub use context::Context;
 #[cfg(feature = "recursion")]
 pub use guards::nested;
 pub use guards::{Passes, loop_step};
+pub use monitor::Monitor;
 pub use options::Options;
 pub use output::Output;
-#[cfg(feature = "cli")]
-pub(crate) use output::unwritten;
+#[cfg(feature = "experiments")]
+pub(crate) use output::{FLUSH_FROM, Printer, unwritten};
 pub(crate) use ports::positions;
 pub use ports::{Port, Ports, one};
 pub use program::{Message, Pending, Placement, Program, Routine, add_instance, prefetch};
 pub use setup::Setup;
 pub use simulation::{Run, Simulation, Stop};
 pub use timer::{KeyedTimer, Timer};
+pub use trace::{Trace, TraceFilter, TraceRecord, TracedMessage};
 pub use world::World;

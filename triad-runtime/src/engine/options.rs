@@ -1,6 +1,7 @@
 //! How a model is to be run.
 
-use super::Output;
+use super::{Monitor, Output, Trace};
+use std::sync::Arc;
 
 /// The settings of one run, apart from the model's parameters.
 #[derive(Clone, Debug)]
@@ -11,6 +12,8 @@ pub struct Options {
     pub replication: u64,
     /// The end time. It replaces a model's own, and caps each `simulate` of a design.
     pub until: Option<f64>,
+    /// The time at which `observe` statistics start.
+    pub warmup: f64,
     /// The most events that may run at one instant.
     pub max_instant: u64,
     /// The most events that may be pending at once.
@@ -19,6 +22,10 @@ pub struct Options {
     pub max_loop: u64,
     /// Where `print` writes.
     pub output: Output,
+    /// Who is told of each event.
+    pub trace: Option<Trace>,
+    /// Lets another thread follow the run, and stop it.
+    pub monitor: Option<Arc<Monitor>>,
 }
 
 impl Default for Options {
@@ -27,10 +34,13 @@ impl Default for Options {
             seed: 1,
             replication: 0,
             until: None,
+            warmup: 0.0,
             max_instant: 100_000_000,
             max_pending: 50_000_000,
             max_loop: 1_000_000_000,
             output: Output::Stdout,
+            trace: None,
+            monitor: None,
         }
     }
 }

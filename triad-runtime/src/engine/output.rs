@@ -1,12 +1,14 @@
 //! What a model prints.
 
 use crate::{Error, ErrorKind, Result};
+use std::fmt;
 use std::io::{self, Write};
+use std::sync::Arc;
 
-const FLUSH_FROM: usize = 1 << 16;
+pub(crate) const FLUSH_FROM: usize = 1 << 16;
 
 /// Where `print` writes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub enum Output {
     /// Standard output.
     #[default]
@@ -15,6 +17,21 @@ pub enum Output {
     Capture,
     /// Nowhere.
     Discard,
+    /// To a function, some whole lines at a time. Its error ends the run.
+    Custom(Arc<Reader>),
+}
+
+type Reader = dyn Fn(&str) -> io::Result<()> + Send + Sync;
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stdout => "Stdout",
+            Self::Capture => "Capture",
+            Self::Discard => "Discard",
+            Self::Custom(_) => "Custom",
+        })
+    }
 }
 
 #[derive(Clone, Default)]
@@ -30,12 +47,12 @@ impl Printer {
     }
 
     pub fn flush(&mut self) -> Result {
-        let written = match self.output {
+        let written = match &self.output {
             Output::Capture => return Ok(()),
-            Output::Stdout if !self.buffer.is_empty() => {
-                io::stdout().write_all(self.buffer.as_bytes())
-            }
-            Output::Stdout | Output::Discard => Ok(()),
+            _ if self.buffer.is_empty() => Ok(()),
+            Output::Stdout => io::stdout().write_all(self.buffer.as_bytes()),
+            Output::Custom(read) => read(&self.buffer),
+            Output::Discard => Ok(()),
         };
         self.buffer.clear();
         written.map_err(unwritten)

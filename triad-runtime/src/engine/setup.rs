@@ -1,9 +1,10 @@
 //! From a graph to a simulation that is ready for its first event.
 
-use super::{Context, Placement, Program, Simulation, World};
+use super::trace::Tracer;
+use super::{Context, Placement, Program, Simulation, Stop, World};
 use crate::graph::{Graph, Names};
 use crate::observe::Observers;
-use crate::{Array, AtLine, Cell, Condition, Line, Result, Subject, Tap, Watch};
+use crate::{Array, AtLine, Cell, Condition, Error, ErrorKind, Line, Result, Subject, Tap, Watch};
 
 /// A simulation with its instances placed, whose objects a condition can still tap.
 pub struct Setup<P: Program> {
@@ -30,6 +31,9 @@ impl<P: Program> Setup<P> {
         }
         if P::RANDOM {
             world.seed_streams();
+        }
+        if let Some(trace) = &builder.options.trace {
+            world.tracer = Some(Tracer::new(trace, &world, builder.simulates)?);
         }
         if !P::INTERLOCK && !P::WATCHED_POLES {
             world.find_sole_links();
@@ -80,12 +84,14 @@ impl<P: Program> Setup<P> {
 
     /// A top-level `simulate`, whose end time `--until` replaces.
     pub fn simulate_entry(
-        self,
+        mut self,
         condition: P::Condition,
         until: Option<f64>,
         builder: &mut World,
     ) -> Result<P::Condition> {
-        self.run(condition, builder.options.until.or(until), builder)
+        let until = builder.options.until.or(until);
+        self.simulation.ctx.horizon = until;
+        self.run(condition, until, builder)
     }
 
     fn run(
@@ -99,7 +105,11 @@ impl<P: Program> Setup<P> {
         simulation.ctx.swap_shared(design);
         let run = simulation.guarded(Self::begin).and_then(|()| simulation.finish(until));
         simulation.ctx.swap_shared(design);
-        (design.last_run, design.now) = (Some(run?), simulation.ctx.now);
+        let stop = design.last_run.insert(run?).stop;
+        (design.now, design.simulates) = (simulation.ctx.now, design.simulates + 1);
+        if stop == Stop::Interrupted {
+            return Err(Error::new("the run was interrupted").with_kind(ErrorKind::Interrupted));
+        }
         Ok(simulation.ctx.condition)
     }
 

@@ -28,6 +28,8 @@ pub enum Stop {
     Eor,
     /// Nothing was pending.
     Empty,
+    /// Its [`Monitor`](super::Monitor) asked it to.
+    Interrupted,
 }
 
 impl Stop {
@@ -37,6 +39,7 @@ impl Stop {
             Self::Until => "until",
             Self::Eor => "eor",
             Self::Empty => "empty",
+            Self::Interrupted => "interrupted",
         }
     }
 }
@@ -44,6 +47,8 @@ impl Stop {
 /// The outcome of one run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
+    /// Which of several independent runs it was, from 0.
+    pub replication: u64,
     /// The scheduled events and input events that ran.
     pub events: u64,
     /// The messages that reached no input event.
@@ -103,13 +108,15 @@ impl<P: Program> Simulation<P> {
         self.guarded(|this| {
             this.ctx.rounding.check(P::CLOCK, this.ctx.events, 10)?;
             let (events, dropped) = (this.ctx.events, this.ctx.dropped);
-            Ok(Run { events, dropped, end_time: this.time(), stop, statistics: this.statistics()? })
+            let (replication, statistics) = (this.ctx.options.replication, this.statistics()?);
+            Ok(Run { replication, events, dropped, end_time: this.time(), stop, statistics })
         })
     }
 
     fn run_to(&mut self, limit: Option<u64>) -> Result<Stop> {
-        if self.ctx.has_ended || self.advance(limit.unwrap_or(NEVER).min(NEVER - 1), u64::MAX)? {
-            return Ok(Stop::Eor);
+        let last = limit.unwrap_or(NEVER).min(NEVER - 1);
+        if self.ctx.has_ended || self.ctx.is_interrupted() || self.advance(last, u64::MAX)? {
+            return Ok(if self.ctx.has_ended { Stop::Eor } else { Stop::Interrupted });
         }
         match limit {
             Some(NEVER) if self.ctx.pending() > 0 => Ok(Stop::Until),

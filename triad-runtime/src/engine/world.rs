@@ -2,6 +2,7 @@
 
 use super::clock::Rounding;
 use super::output::Printer;
+use super::trace::Tracer;
 use super::{Clock, Options, Passes, Placement, Run};
 use crate::graph::Graph;
 use crate::network::{Link, Network};
@@ -24,6 +25,8 @@ pub struct World {
     pub(crate) events: u64,
     /// The count of events at which the loop next looks up from its work.
     pub(super) attention: u64,
+    /// The first tick at which something must be done before an event runs.
+    pub(super) alarm: u64,
     pub(super) has_ended: bool,
     pub(super) dropped: u64,
     pub(crate) clock: Clock,
@@ -36,6 +39,9 @@ pub struct World {
     /// By port, if any routine closes poles.
     pub(super) closed: Vec<bool>,
     pub(crate) observers: Observers,
+    pub(super) tracer: Option<Tracer>,
+    /// The end time, if reaching it ends all the work.
+    pub(super) horizon: Option<f64>,
     pub(crate) options: Options,
     pub(crate) printer: Printer,
     #[cfg(feature = "recursion")]
@@ -44,6 +50,8 @@ pub struct World {
     pub(super) files: crate::Files,
     /// The latest `simulate` of a design.
     pub(crate) last_run: Option<Run>,
+    /// How many it has made.
+    pub(super) simulates: u64,
 }
 
 impl World {
@@ -64,6 +72,7 @@ impl World {
             origin: 0,
             events: 0,
             attention: 0,
+            alarm: 0,
             has_ended: false,
             dropped: 0,
             clock,
@@ -74,6 +83,8 @@ impl World {
             sole_links: Vec::new(),
             closed: Vec::new(),
             observers: Observers::default(),
+            tracer: None,
+            horizon: None,
             options: options.clone(),
             printer: Printer { output: options.output.clone(), buffer: String::new() },
             #[cfg(feature = "recursion")]
@@ -81,6 +92,7 @@ impl World {
             #[cfg(feature = "tables")]
             files: crate::Files::default(),
             last_run: None,
+            simulates: 0,
         })
     }
 

@@ -3,13 +3,18 @@
 //! The compiler gives a *probe* to each part of a routine that something may look at, and reports
 //! its assignments. A *tap* is one probe on one node, with the indices of one element.
 
+mod gauge;
 mod observers;
+mod sketch;
 mod statistic;
+mod sums;
 mod taps;
 mod watch;
 
-pub(crate) use observers::Observers;
 pub use observers::{Measure, Observation};
-pub use statistic::Statistic;
+pub(crate) use observers::{Observers, Reader};
+pub use statistic::{Figures, Statistic, Window};
 pub use taps::{Selector, Subject};
 pub use watch::{Cell, Condition, Tap, Watch, all_taps, only_tap, select_taps, shape_taps};
+#[cfg(feature = "experiments")]
+pub(crate) use {statistic::no_statistic, sums::Sums};

@@ -1,8 +1,10 @@
 //! The `observe` statements of a run.
 
-use super::statistic::{Statistic, Sums};
+use super::gauge::{Gauge, MAX_WINDOWS, Surroundings};
+use super::statistic::Statistic;
 use super::taps::{Site, Subject, TapTable};
-use crate::{AtLine, Error, Line, NoType, Placement, Result, Text, World};
+use crate::text::to_str;
+use crate::{AtLine, Clock, Error, Line, NoType, Placement, Result, Text, World};
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,12 +25,12 @@ pub enum Measure {
 /// An `observe` statement, which travels with its graph until that runs.
 #[derive(Clone, Debug)]
 pub struct Observation {
-    name: Text,
-    subject: Subject,
-    measure: Measure,
-    every: Option<f64>,
+    pub(super) name: Text,
+    pub(super) subject: Subject,
+    pub(super) measure: Measure,
+    pub(super) every: Option<f64>,
     quantiles: bool,
-    line: Line,
+    pub(super) line: Line,
 }
 
 impl Observation {
@@ -53,35 +55,51 @@ impl Observation {
     pub fn shared(self) -> Arc<dyn Any + Send + Sync> {
         Arc::new(self)
     }
+
+    pub(super) fn has_quantiles(&self) -> bool {
+        self.quantiles && self.measure != Measure::Occurrences
+    }
+
+    fn check_window(&self, clock: Clock) -> Result {
+        let (width, tick) = (self.every.unwrap_or(f64::INFINITY), clock.time(1));
+        if width >= tick {
+            return Ok(());
+        }
+        let (width, tick) = (to_str(&width), to_str(&tick));
+        Err(Error::new(format!("`every` needs a time of at least one tick ({tick}), not {width}")))
+    }
 }
 
 /// Reads a probe of an instance, with the keys of an element.
-type Reader<'r> = &'r dyn Fn(u32, Placement, &[NoType]) -> Result<f64>;
-
-#[derive(Clone)]
-struct Gauge {
-    observation: Observation,
-    sums: Sums,
-    taps: usize,
-}
+pub(crate) type Reader<'r> = &'r dyn Fn(u32, Placement, &[NoType]) -> Result<f64>;
 
 #[derive(Clone, Copy)]
-struct Feed {
+pub(super) struct Feed {
     gauge: u32,
     measure: Measure,
+    /// Whether a value goes straight into the gauge's sums, and nowhere else.
+    is_plain: bool,
     /// For a value observed over time: what it is, and the tick since which.
-    held: (f64, u64),
+    pub held: (f64, u64),
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Observers {
     gauges: Vec<Gauge>,
     table: TapTable<Feed>,
+    /// The first tick at which a gauge has to catch up.
+    due: u64,
+    /// How many more windows the run may have.
+    room: usize,
 }
 
 impl Observers {
     /// Taps what the graph observes. Until then, in `initial`, assignments are not observations.
     pub fn start(world: &World, read: Reader) -> Result<Self> {
+        let start = world
+            .clock
+            .ticks(world.options.warmup)
+            .ok_or_else(|| Error::usage("the warm-up must be 0 or more"))?;
         let (mut gauges, mut taps) = (Vec::<Gauge>::new(), Vec::new());
         let mut by_name = HashMap::new();
         for (prefix, request, nodes) in world.network.observations() {
@@ -89,9 +107,10 @@ impl Observers {
             let observation =
                 Observation { name: Text::from(prefix) + written.name.as_str(), ..written.clone() };
             let (line, measure) = (observation.line, observation.measure);
+            observation.check_window(world.clock).line(line.0)?;
             let gauge = *by_name.entry(observation.name.clone()).or_insert(gauges.len());
             match gauges.get(gauge).map(|first| &first.observation) {
-                None => gauges.push(Gauge { observation, sums: Sums::default(), taps: 0 }),
+                None => gauges.push(Gauge::new(observation, start)),
                 Some(it)
                     if (it.measure, it.every, it.quantiles)
                         == (measure, written.every, written.quantiles) => {}
@@ -103,19 +122,35 @@ impl Observers {
                         .on_line(line));
                 }
             }
+            let is_plain =
+                measure != Measure::OverTime && written.every.is_none() && !written.quantiles;
             for site in written.subject.sites(world, nodes).line(line.0)? {
-                let value = gauges[gauge].value(&site, world, read)?.unwrap_or(0.0);
-                taps.push((site, Feed { gauge: gauge as u32, measure, held: (value, 0) }));
+                let held = (gauges[gauge].value(&site, world, read)?.unwrap_or(0.0), 0);
+                taps.push((site, Feed { gauge: gauge as u32, measure, is_plain, held }));
             }
         }
+        let table = Self::connect(&mut gauges, taps);
+        Ok(Self { gauges, table, due: 0, room: MAX_WINDOWS })
+    }
+
+    /// Tells each gauge of its taps, and gives those that assignments feed.
+    fn connect(gauges: &mut [Gauge], taps: Vec<(Site, Feed)>) -> TapTable<Feed> {
         // Observing a thing twice under one name counts it once.
         let mut taps = TapTable::new(taps).taps;
         for same in taps.chunk_by_mut(|a, b| a.0 == b.0) {
             same.sort_by_key(|tap| tap.1.gauge);
         }
         taps.dedup_by(|a, b| a.0 == b.0 && a.1.gauge == b.1.gauge);
-        taps.iter().for_each(|(_, feed)| gauges[feed.gauge as usize].taps += 1);
-        Ok(Self { gauges, table: TapTable::new(taps) })
+        for (site, feed) in taps.extract_if(.., |tap| tap.1.measure == Measure::AtEnd) {
+            gauges[feed.gauge as usize].finals.push(site);
+        }
+        let table = TapTable::new(taps);
+        for (position, (_, feed)) in (0..).zip(&table.taps) {
+            if feed.measure == Measure::OverTime {
+                gauges[feed.gauge as usize].holders.push(position);
+            }
+        }
+        table
     }
 
     #[inline(always)]
@@ -147,64 +182,56 @@ impl Observers {
     #[inline(always)]
     fn feed(&mut self, position: usize, now: u64, value: f64) {
         let feed = &mut self.table.taps[position].1;
-        let sums = &mut self.gauges[feed.gauge as usize].sums;
-        if feed.measure == Measure::OverTime {
-            hold(sums, std::mem::replace(&mut feed.held, (value, now)), now);
+        let gauge = &mut self.gauges[feed.gauge as usize];
+        if feed.is_plain {
+            gauge.whole.sums.add(value, 1.0);
         } else {
-            sums.add(value, 1.0);
+            feed.pass_on(gauge, now, value);
         }
+    }
+
+    /// Follows a node's held values after a procedure has assigned them, which is no observation.
+    pub fn reread(&mut self, node: u32, now: u64, read: &dyn Fn(u32, &[NoType]) -> Result<f64>) {
+        for probe in 0..self.table.probe_count() {
+            for position in self.table.on(probe, node) {
+                let (site, feed) = &self.table.taps[position];
+                if feed.measure == Measure::OverTime {
+                    self.feed(position, now, read(probe, &site.keys).unwrap_or(0.0));
+                }
+            }
+        }
+    }
+
+    /// The first tick at which [`catch_up`](Self::catch_up) must come before an event.
+    pub fn due(&self) -> u64 {
+        self.due
+    }
+
+    /// Ends the warm-up and the windows that the clock has passed.
+    pub fn catch_up(&mut self, world: &World, read: Reader) -> Result {
+        let around = Surroundings { world, read, taps: &self.table.taps };
+        self.due = u64::MAX;
+        for gauge in &mut self.gauges {
+            gauge.catch_up(world.now, &mut self.room, around)?;
+            self.due = self.due.min(gauge.due(world.clock));
+        }
+        Ok(())
     }
 
     /// The figures as they would be if the run ended now.
     pub fn statistics(&self, world: &World, read: Reader) -> Result<Vec<Statistic>> {
-        let mut gauges = self.gauges.clone();
-        for (site, feed) in &self.table.taps {
-            let gauge = &mut gauges[feed.gauge as usize];
-            match feed.measure {
-                Measure::OverTime => hold(&mut gauge.sums, feed.held, world.now),
-                Measure::AtEnd => gauge
-                    .value(site, world, read)?
-                    .into_iter()
-                    .for_each(|value| gauge.sums.add(value, 1.0)),
-                Measure::Assignments | Measure::Occurrences => {}
-            }
-        }
-        Ok(gauges.iter().map(|gauge| gauge.statistic(world)).collect())
+        let (around, mut room) = (Surroundings { world, read, taps: &self.table.taps }, self.room);
+        self.gauges.iter().map(|gauge| gauge.clone().finish(&mut room, around)).collect()
     }
 }
 
-#[inline(always)]
-fn hold(sums: &mut Sums, (value, since): (f64, u64), now: u64) {
-    if now > since {
-        sums.add(value, (now - since) as f64);
-    }
-}
-
-impl Gauge {
-    /// `None` for an element that a list or map does not have at present.
-    fn value(&self, site: &Site, world: &World, read: Reader) -> Result<Option<f64>> {
-        match read(site.probe, world.placements[site.node as usize], &site.keys) {
-            Err(_) if self.observation.subject.transient => Ok(None),
-            value => value.map(Some).line(self.observation.line.0),
+impl Feed {
+    #[inline(never)]
+    fn pass_on(&mut self, gauge: &mut Gauge, now: u64, value: f64) {
+        if self.measure == Measure::OverTime {
+            gauge.hold(std::mem::replace(&mut self.held, (value, now)), now);
+        } else {
+            gauge.add(value, 1);
         }
-    }
-
-    fn statistic(&self, world: &World) -> Statistic {
-        let count = self.sums.count as f64;
-        let figures = match self.observation.measure {
-            Measure::Occurrences => vec![
-                ("count", Some(count)),
-                ("rate", (world.now > 0).then(|| count / world.time())),
-            ],
-            Measure::OverTime => {
-                let ticks = world.now as f64 * self.taps as f64;
-                self.sums.figures(ticks, ticks).into()
-            }
-            Measure::Assignments | Measure::AtEnd => {
-                let totals = [("count", Some(count)), ("sum", Some(self.sums.total()))];
-                totals.into_iter().chain(self.sums.figures(count, count - 1.0)).collect()
-            }
-        };
-        Statistic { name: self.observation.name.to_string(), figures }
     }
 }

@@ -127,6 +127,11 @@ impl<T> TapTable<T> {
         Self { taps, starts }
     }
 
+    /// One more than the highest probe that has a tap.
+    pub fn probe_count(&self) -> u32 {
+        self.starts.len() as u32
+    }
+
     /// The positions of a probe's taps on a node.
     #[inline(always)]
     pub fn on(&self, probe: u32, node: u32) -> Range<usize> {

@@ -102,6 +102,8 @@ pub struct Watch {
     poles: Vec<(Option<Tap>, bool)>,
     fired: Vec<Tap>,
     assigned: Vec<Tap>,
+    /// The nodes that have been written back to, until the observers have looked at them.
+    pub(crate) changed_nodes: Vec<u32>,
     message: Text,
 }
 
@@ -241,6 +243,7 @@ impl Watch {
                 if outcome.is_ok() {
                     outcome = control(site.probe, site.node, &site.keys, value).line(line.0);
                 }
+                self.changed_nodes.push(site.node);
                 false
             }
             _ => true,

@@ -236,9 +236,6 @@ impl Checker<'_> {
         let subject = self.subject(&found, purpose, Vec::new(), span);
         let mut observation = self.internal(operation, [name, subject], span);
         if let Some(every) = &written.every {
-            if written.mode == ObserveMode::AtEnd {
-                self.error(every.span, "a value taken `at end` has no series");
-            }
             let window = self.delay(every);
             observation = self.internal(&EVERY, [observation, window], span);
         }

@@ -1,0 +1,32 @@
+//! Ctrl-C: the first asks the runs to end, and the second ends the program.
+
+use signal_hook::{consts::SIGINT, flag};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
+
+/// Tools such as `timeout` send one interrupt twice, to the process and to its group.
+const ECHO: Duration = Duration::from_millis(100);
+
+/// Gives a function that says whether Ctrl-C has been pressed. Where it cannot be caught, it ends
+/// the program as usual.
+pub fn catch() -> impl Fn() -> bool {
+    let [is_pressed, is_fatal] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let (pressed, fatal) = (is_pressed.clone(), is_fatal.clone());
+    // A thread of its own, since the main one may be stuck writing to a pipe that nobody reads.
+    let arm = move || {
+        while !pressed.load(SeqCst) {
+            thread::sleep(ECHO);
+        }
+        thread::sleep(ECHO);
+        fatal.store(true, SeqCst);
+    };
+    let _ = thread::Builder::new()
+        .spawn(arm)
+        .and_then(|_| flag::register(SIGINT, is_pressed.clone()))
+        .and_then(|_| {
+            flag::register_conditional_shutdown(SIGINT, super::INTERRUPTED.into(), is_fatal)
+        });
+    move || is_pressed.load(SeqCst)
+}
