@@ -1,5 +1,6 @@
 //! What an event can do: schedule, cancel and send.
 
+use super::border::Border;
 use super::{Pending, Port, Program, World};
 use crate::network::Link;
 use crate::queue::{Entry, LOCAL, Queue};
@@ -27,6 +28,7 @@ pub struct Context<P: Program> {
     pub(super) room: i64,
     /// Since the last sweep.
     pub(super) cancelled: u64,
+    pub(super) border: Border<P>,
     pub(super) watch: Watch,
     pub(super) condition: P::Condition,
 }
@@ -51,6 +53,7 @@ impl<P: Program> Context<P> {
             handed,
             staged: P::Message::default(),
             cancelled: 0,
+            border: Border::default(),
             watch,
             condition,
         }
@@ -130,7 +133,11 @@ impl<P: Program> Context<P> {
             self.check_room(line)?;
             let (time, event) =
                 (self.world.now.saturating_add(ticks), Pending::Message(message, Port::new(port)));
-            self.queue.push(Entry { time, node: to, origin: from, event });
+            if self.border.is_foreign(to) {
+                self.border.post(Entry { time, node: to, origin: from, event });
+            } else {
+                self.queue.push(Entry { time, node: to, origin: from, event });
+            }
         }
         Ok(())
     }

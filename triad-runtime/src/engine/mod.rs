@@ -4,6 +4,7 @@
 //! adds the event queue, and [`Simulation`] the routines' state and the loop.
 
 mod alarm;
+mod border;
 mod clock;
 mod context;
 mod event_loop;

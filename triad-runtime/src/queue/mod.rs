@@ -87,7 +87,7 @@ impl<E: Clone + Default> Entry<E> {
 
 /// A queue of pending events.
 ///
-/// "Now" is the caller's clock. It is never after the earliest live entry, and it goes back
+/// "Now" is the caller's clock. It is never after the earliest entry, and it goes back
 /// only after `pop` has found the queue empty.
 pub trait Queue<E>: Default + Clone {
     /// Adds an entry that is due strictly after now.

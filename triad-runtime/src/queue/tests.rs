@@ -214,19 +214,6 @@ fn pushes_may_precede_what_a_fruitless_pop_looked_at() {
 }
 
 #[test]
-fn the_clock_may_pass_cancelled_entries() {
-    let mut pair = Pair::<u32>::new(5, 10);
-    for _ in 0..500 {
-        pair.now += pair.random.random_range(0..20);
-        pair.push(60, |random| random.random_range(0..3) * random.random_range(0..30));
-        for _ in 0..pair.random.random_range(0..140) {
-            pair.discard(pair.now);
-        }
-    }
-    while pair.discard(u64::MAX).is_some() {}
-}
-
-#[test]
 fn the_order_is_time_node_sender_and_pushing() {
     fn check(mut queue: impl Queue<char>) {
         let entry = |time, node, origin, event| Entry { time, node, origin, event };

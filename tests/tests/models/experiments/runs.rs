@@ -57,7 +57,7 @@ fn the_table_and_the_summary_line() {
 #[test]
 fn limits_can_be_set() {
     let folder = Folder::new();
-    folder.fails(1, "chatter --max-pending 2", "--max-pending");
+    folder.fails(1, "chatter --max-pending 1", "--max-pending");
     folder.fails(1, "chatter --max-instant 2", "--max-instant");
     folder.fails(1, "chatter --set hang=1 --max-loop 5", "--max-loop");
 }
