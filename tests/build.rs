@@ -2,6 +2,8 @@
 //!
 //! `TRIAD_CASES=a,b` keeps only the models whose path contains `a` or `b`.
 
+mod pages;
+
 use quote::{format_ident, quote};
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -10,8 +12,9 @@ use triadc::Scheduler;
 use triadc::source::Source;
 
 /// Folders from the project's root, and whether their models also get the reference scheduler.
-const FOLDERS: [(&str, bool); 6] = [
+const FOLDERS: [(&str, bool); 7] = [
     ("bench", true),
+    ("docs", false),
     ("examples", false),
     ("tests/conformance", false),
     ("tests/models", false),
@@ -27,14 +30,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut modules, mut rows) = (Vec::new(), Vec::new());
     for (folder, with_reference) in FOLDERS.into_iter().filter(|it| Path::new(it.0).is_dir()) {
         println!("cargo::rerun-if-changed=../{folder}");
-        for path in glob::glob(&format!("{folder}/**/*.tri"))? {
-            let path = path?;
-            let name = path.to_string_lossy().replace('\\', "/");
+        for source in sources_in(folder)? {
+            let name = source.path.to_string_lossy().replace('\\', "/");
             let is_support = name.contains("/included/") || name.contains("/target/");
             if is_support || !filter.split(',').any(|part| name.contains(part)) {
                 continue;
             }
-            let compiled = triadc::compile(Source::read(&path)?, &mut Source::read);
+            let compiled = triadc::compile(source, &mut Source::read);
             let texts: Vec<_> = compiled.sources.iter().map(|source| &source.text).collect();
             // The tests report a model that should have compiled and has not.
             let Some(mut program) = compiled.program else { continue };
@@ -60,4 +62,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let table = quote!(#(#modules)* static MODELS: &[Model] = &[#(#rows),*];);
     Ok(fs::write(out.join("models.rs"), table.to_string())?)
+}
+
+/// The files in a folder and below, and the programs in its pages.
+fn sources_in(folder: &str) -> Result<Vec<Source>, Box<dyn Error>> {
+    let mut sources = Vec::new();
+    for path in glob::glob(&format!("{folder}/**/*.tri"))? {
+        sources.push(Source::read(&path?)?);
+    }
+    for page in glob::glob(&format!("{folder}/**/*.md"))? {
+        let blocks = pages::blocks(Path::new("."), &page?.to_string_lossy())?;
+        sources.extend(blocks.into_iter().filter_map(pages::Block::source));
+    }
+    Ok(sources)
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod experiments;
+mod manual;
 mod order;
 
 use std::path::{Path, PathBuf};
@@ -29,11 +30,13 @@ fn models_in(folder: &str) -> Vec<String> {
         |path: PathBuf| path.strip_prefix(root()).unwrap().to_str().unwrap().replace('\\', "/");
     let mut names: Vec<_> = glob::glob(&pattern).unwrap().map(|path| name(path.unwrap())).collect();
     assert!(!names.is_empty(), "{folder} has no models");
-    let filter = option_env!("TRIAD_CASES").unwrap_or_default();
-    names.retain(|name| {
-        !name.contains("/included/") && filter.split(',').any(|part| name.contains(part))
-    });
+    names.retain(|name| !name.contains("/included/") && is_built(name));
     names
+}
+
+/// Whether `TRIAD_CASES` has let a model into the build.
+fn is_built(name: &str) -> bool {
+    option_env!("TRIAD_CASES").unwrap_or_default().split(',').any(|part| name.contains(part))
 }
 
 /// The options on a model's first line, after `// run:`.
