@@ -1,6 +1,7 @@
 //! Runs the models that `build.rs` has compiled.
 
 mod cases;
+mod examples;
 mod experiments;
 mod manual;
 mod order;
@@ -46,4 +47,10 @@ fn options_of(text: &str) -> &str {
 
 fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: &serde_json::Value, wanted: f64, tolerance: f64) {
+    let error = (found.as_f64().unwrap() / wanted - 1.0).abs();
+    assert!(error <= tolerance, "{found} is not {wanted}");
 }

@@ -2,13 +2,14 @@
 
 mod figures;
 mod files;
+mod paths;
 mod runs;
 #[cfg(unix)]
 mod signals;
 mod theory;
 mod typed;
 
-use super::{root, text};
+use super::{assert_near, root, text};
 use serde_json::{Value, json};
 use std::fs;
 use std::process::{Command, Output};
@@ -65,10 +66,4 @@ fn points(line: &str) -> Vec<Value> {
 /// One field of each item of a list.
 fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
-}
-
-#[track_caller]
-fn assert_near(found: &Value, wanted: f64, tolerance: f64) {
-    let error = (found.as_f64().unwrap() / wanted - 1.0).abs();
-    assert!(error <= tolerance, "{found} is not {wanted}");
 }

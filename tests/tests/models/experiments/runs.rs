@@ -37,6 +37,25 @@ fn replication_0_is_the_single_run_and_the_seed_matters() {
 }
 
 #[test]
+fn more_replications_leave_the_earlier_ones_alone() {
+    let runs = |count| points(&format!("desk --until 50 --replications {count}"))[0]["runs"].take();
+    assert_eq!(runs(3).as_array().unwrap()[..], runs(5).as_array().unwrap()[..3]);
+}
+
+#[test]
+fn until_caps_each_run_of_a_design_and_lengthens_none() {
+    let printed = |until| Folder::new().ends(0, &format!("search --until {until}")).stdout;
+    assert!(text(&printed(5)).starts_with("starting\nfree 2\ncapped 1.4\n"));
+    assert!(text(&printed(50)).starts_with("starting\nfree 4.5\ncapped 1.7\n"));
+}
+
+#[test]
+fn help_lists_the_parameters() {
+    let help = Folder::new().ends(0, "desk --help").stdout;
+    assert!(text(&help).contains("rate: real [default: 0.5]\n  clerks: integer [default: 1]"));
+}
+
+#[test]
 fn sweeps_give_every_combination_in_order() {
     let points = json!(points("desk --until 1 --sweep clerks=2,1 --sweep rate=0.1:0.3:0.1"));
     let parameters = column(&points, "parameters");
