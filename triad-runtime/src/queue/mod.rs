@@ -103,6 +103,10 @@ pub trait Queue<E>: Default + Clone {
     /// Removes the next entry, if it is due at or before `limit`.
     fn pop(&mut self, limit: u64) -> Option<Entry<E>>;
 
+    /// A time before which nothing is due, or `u64::MAX` if nothing is pending. After `pop` has
+    /// found nothing, it is past that limit.
+    fn earliest(&mut self) -> u64;
+
     /// A cheap guess at the node that runs `ahead` entries after the next, for prefetching.
     fn upcoming_node(&self, ahead: usize) -> Option<u32>;
 

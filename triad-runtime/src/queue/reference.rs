@@ -39,6 +39,10 @@ impl<E: Clone + Default> Queue<E> for Reference<E> {
         self.heap.pop().map(|first| first.entry)
     }
 
+    fn earliest(&mut self) -> u64 {
+        self.peek().map_or(u64::MAX, |next| next.time)
+    }
+
     fn upcoming_node(&self, _ahead: usize) -> Option<u32> {
         None
     }

@@ -91,6 +91,11 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
         self.open.pop_if(|next| next.time <= limit)
     }
 
+    fn earliest(&mut self) -> u64 {
+        self.bring_next(0);
+        self.open.last().map_or(self.open_end.saturating_add(1), |next| next.time)
+    }
+
     #[inline(always)]
     fn upcoming_node(&self, ahead: usize) -> Option<u32> {
         self.open.iter().nth_back(ahead).map(|entry| entry.node)
