@@ -9,6 +9,8 @@ mod ir;
 mod load;
 pub mod parse;
 #[cfg(feature = "cli")]
+pub mod pictures;
+#[cfg(feature = "cli")]
 pub mod render;
 mod resolve;
 pub mod source;

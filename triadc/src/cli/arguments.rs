@@ -51,6 +51,14 @@ pub enum Action {
         #[arg(required = true, value_name = "MODEL")]
         models: Vec<PathBuf>,
     },
+    /// Turn a results file into one page of tables and plots
+    Report {
+        /// The file that a run wrote with --json
+        results: PathBuf,
+        /// The HTML file to write
+        #[arg(short, long, value_name = "PAGE")]
+        output: PathBuf,
+    },
     /// Empty the cache of built programs
     Clean,
 }

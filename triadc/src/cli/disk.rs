@@ -7,7 +7,8 @@ use std::{fs, path::Path};
 
 /// The Unix mode of a program, before the umask.
 pub const EXECUTABLE: u32 = 0o777;
-const ORDINARY: u32 = 0o666;
+/// The same for any other file.
+pub const ORDINARY: u32 = 0o666;
 
 /// Puts a file in place in one step, and makes its folder if need be.
 #[cfg_attr(not(unix), expect(unused_variables))]

@@ -7,6 +7,7 @@ mod commands;
 mod export;
 mod lock;
 mod render;
+mod report;
 
 use assert_cmd::Command;
 use std::collections::BTreeMap;
