@@ -32,7 +32,8 @@ pub fn report(results: &Path, output: &Path) -> Result<()> {
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (file, limit, mut bytes) = (File::open(path)?, MAX_RESULTS_MIB << 20, Vec::new());
-    if file.metadata()?.len() > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    if file.metadata()?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
     {
         return Err(io::Error::other(format!("it is over the limit of {MAX_RESULTS_MIB} MiB")));
     }

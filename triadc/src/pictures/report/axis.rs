@@ -46,7 +46,8 @@ impl Axis {
         sorted.sort_by(f64::total_cmp);
         let (low, high) = extent(values.iter().copied());
         let median = sorted[(sorted.len() - 1) / 2];
-        let is_logarithmic = sorted.len() > 2 && low > 0.0 && high >= 30.0 * low && median < high / 5.0;
+        let is_logarithmic =
+            sorted.len() > 2 && low > 0.0 && high >= 30.0 * low && median < high / 5.0;
         let mut axis = Self::horizontal(values.iter().copied());
         if is_logarithmic {
             let powers = low.log10().floor() as i32..=high.log10().ceil() as i32;
@@ -127,7 +128,10 @@ mod tests {
     #[test]
     fn ticks_are_round_and_cover_the_values() {
         assert_eq!(labels(Axis::vertical([0.12, 0.58].into_iter())), "0 0.1 0.2 0.3 0.4 0.5 0.6");
-        assert_eq!(labels(Axis::horizontal([9000.0011, 9000.0029].into_iter())), "9000.001 9000.002 9000.003");
+        assert_eq!(
+            labels(Axis::horizontal([9000.0011, 9000.0029].into_iter())),
+            "9000.001 9000.002 9000.003"
+        );
         assert_eq!(labels(Axis::swept(&[0.9, 0.5, 0.7])), "0.5 0.7 0.9");
         assert!(Axis::swept(&[1.0, 10.0, 100.0]).is_logarithmic);
         assert!(!Axis::swept(&[1.0, 50.0, 100.0]).is_logarithmic);

@@ -81,15 +81,26 @@ impl Chart {
         let left = 18.0 + LETTER_WIDTH * y.longest_label() as f64;
         let width = WIDTH - left - 24.0;
         let longest = LETTER_WIDTH * self.x.longest_label() as f64;
-        let is_slanted = longest > width / self.x.ticks.len() as f64 && longest > 9.0 * LETTER_WIDTH
+        let is_slanted = longest > width / self.x.ticks.len() as f64
+            && longest > 9.0 * LETTER_WIDTH
             || self.x.ticks.iter().map(|it| it.1.chars().count() + 1).sum::<usize>() > 50;
         let below = if is_slanted { 28.0 + longest * 0.48 } else { 26.0 };
         let baseline = MARGIN[1] + PLOT_HEIGHT;
         let labels = self.x.ticks.iter().map(|(value, label)| {
             let x = MARGIN[0] + width * self.x.place(*value);
-            let turn = if is_slanted { r#"rotate(-35)" text-anchor="end"# } else { r#"" text-anchor="middle"# };
+            let turn = if is_slanted {
+                r#"rotate(-35)" text-anchor="end"#
+            } else {
+                r#"" text-anchor="middle"#
+            };
             let turn = Markup(turn.into());
-            markup!(r#"<text transform="translate({} {}){}">{}</text>"#, x, baseline + 20.0, turn, label)
+            markup!(
+                r#"<text transform="translate({} {}){}">{}</text>"#,
+                x,
+                baseline + 20.0,
+                turn,
+                label
+            )
         });
         let keys = self.curves.iter().enumerate().filter(|(_, curve)| !curve.name.is_empty());
         let keys = keys.map(|(at, curve)| markup!(r#"<li class="key{}">{}</li>"#, at, curve.name));
@@ -117,7 +128,11 @@ impl Chart {
         for (position, curve) in self.curves.iter().enumerate() {
             // Side by side, so that whiskers do not hide each other.
             let is_shifted = curve.style == Style::Dots && dotted > 1.0;
-            let shift = if is_shifted { (position as f64 - (dotted - 1.0) / 2.0) * 0.6 / dotted.max(4.0) } else { 0.0 };
+            let shift = if is_shifted {
+                (position as f64 - (dotted - 1.0) / 2.0) * 0.6 / dotted.max(4.0)
+            } else {
+                0.0
+            };
             let [band, whiskers, line, dots] =
                 curve.layers(|x, value| (self.x.place(x + shift), y.place(value)));
             plots.extend([band, whiskers, line].map(|it| build::plot("").line(it.into_iter())));
@@ -140,7 +155,10 @@ impl Chart {
             .headless()
             .render_string();
         // Each chart would repeat the same ids.
-        Markup(svg.expect("writing to memory does not fail").replace(" id=\"poloto_plot", " data-plot=\""))
+        Markup(
+            svg.expect("writing to memory does not fail")
+                .replace(" id=\"poloto_plot", " data-plot=\""),
+        )
     }
 }
 
@@ -181,7 +199,8 @@ mod tests {
     #[test]
     fn a_missing_value_breaks_the_line() {
         let means = [Some(5.0), Some(6.0), None, Some(7.0)];
-        let marks = (0..4).map(|x| Mark { x: x as f64, y: Estimate { mean: means[x], ci95: None } });
+        let marks =
+            (0..4).map(|x| Mark { x: x as f64, y: Estimate { mean: means[x], ci95: None } });
         let curve = Curve { name: String::new(), style: Style::Line, marks: marks.collect() };
         let [band, whiskers, mut line, dots] = curve.layers(|x, y| (x, y));
         line.retain(|it| !it.0.is_nan());

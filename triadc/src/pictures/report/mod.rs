@@ -62,7 +62,8 @@ impl Page<'_> {
         let Results { points, seed, warmup, .. } = self.results;
         let counts = points.iter().map(|point| point.summarised_runs().count());
         let (fewest, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
-        let replications = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        let replications =
+            if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
         let events: u128 = self.results.runs().map(|run| u128::from(run.events)).sum();
         let facts = [
             (points.len() > 1).then(|| ("Points", grouped(&points.len().to_string()))),
@@ -72,7 +73,8 @@ impl Page<'_> {
             Some(("Seed", seed.to_string())),
         ];
         let facts = facts.iter().flatten();
-        let facts = facts.map(|(name, value)| markup!("<div><dt>{}</dt><dd>{}</dd></div>", name, value));
+        let facts =
+            facts.map(|(name, value)| markup!("<div><dt>{}</dt><dd>{}</dd></div>", name, value));
         let warning = self.results.is_partial().then(|| {
             markup!(
                 "<p class=\"partial\"><strong>Partial results.</strong> The experiment was \
@@ -113,7 +115,8 @@ impl Page<'_> {
                 return None;
             }
             let id = format!("statistic-{position}");
-            let body = markup!("<div class=\"charts\">{}</div>{}", charts, table.unwrap_or_default());
+            let body =
+                markup!("<div class=\"charts\">{}</div>{}", charts, table.unwrap_or_default());
             let link = markup!("<a href=\"#{}\">{}</a> ", id, shortened(statistic, 40));
             Some((link, section(&id, statistic, body)))
         });
@@ -121,7 +124,8 @@ impl Page<'_> {
         let overview = match points {
             [point] => {
                 let rows = point.summary.iter();
-                let rows = rows.map(|(name, it)| Row { keys: vec![name], point, summary: Some(it) });
+                let rows =
+                    rows.map(|(name, it)| Row { keys: vec![name], point, summary: Some(it) });
                 section("statistics", "Statistics", tables::figures(&["statistic"], rows))
             }
             _ if links.len() > 2 => markup!("<nav>{}</nav>", Markup::from_iter(links)),
@@ -129,7 +133,11 @@ impl Page<'_> {
         };
         let rest = (statistics.len() > MAX_SECTIONS).then(|| {
             let all = counted(statistics.len(), "statistic");
-            markup!("<p class=\"note\">Only the first {} of {} have a section below.</p>", MAX_SECTIONS, all)
+            markup!(
+                "<p class=\"note\">Only the first {} of {} have a section below.</p>",
+                MAX_SECTIONS,
+                all
+            )
         });
         markup!("{}{}{}", overview, rest.unwrap_or_default(), Markup::from_iter(sections))
     }

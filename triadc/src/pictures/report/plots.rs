@@ -141,7 +141,8 @@ impl Plots<'_> {
                 Curve { name: name.clone(), style: Style::Line, marks }
             });
             let curves: Vec<_> = curves.collect();
-            let pooling = (pooled > 1).then(|| format!("Every {pooled} windows are pooled into one."));
+            let pooling =
+                (pooled > 1).then(|| format!("Every {pooled} windows are pooled into one."));
             Chart {
                 title: format!("{} over time{}", self.heading(), at(setting)),
                 note: selection(COLOURS.len(), groups.len(), "curves")

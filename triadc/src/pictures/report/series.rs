@@ -7,7 +7,10 @@ use super::results::{Estimate, Point, Window};
 const MAX_MARKS: usize = 200;
 
 fn series<'r>(point: &'r Point, statistic: &str) -> Vec<&'r [Window]> {
-    point.summarised_runs().filter_map(|run| run.statistics.get(statistic)?.series.as_deref()).collect()
+    point
+        .summarised_runs()
+        .filter_map(|run| run.statistics.get(statistic)?.series.as_deref())
+        .collect()
 }
 
 /// How many neighbouring windows make one mark, or 0 if the point has no windows.

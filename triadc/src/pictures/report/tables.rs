@@ -28,7 +28,10 @@ pub fn parameters(sweep: &Sweep) -> Markup {
         let (values, tag) = (values.join(", "), tag.unwrap_or_default());
         markup!("<dt>{}</dt><dd>{}{}</dd>\n", parameter.name, values, tag)
     };
-    markup!("<dl class=\"parameters\">{}</dl>", Markup::from_iter(sweep.parameters.iter().map(entry)))
+    markup!(
+        "<dl class=\"parameters\">{}</dl>",
+        Markup::from_iter(sweep.parameters.iter().map(entry))
+    )
 }
 
 pub fn figures<'r>(keys: &[&str], rows: impl ExactSizeIterator<Item = Row<'r>>) -> Markup {
@@ -41,7 +44,8 @@ pub fn figures<'r>(keys: &[&str], rows: impl ExactSizeIterator<Item = Row<'r>>) 
     let columns: Vec<_> = columns.collect();
     let header = columns.iter().flat_map(|it| [it.0].into_iter().chain(it.1.then_some("± 95%")));
     let body = rows.iter().map(|row| {
-        let cells = columns.iter().map(|&(name, has_interval)| cells(row.summary, name, has_interval));
+        let cells =
+            columns.iter().map(|&(name, has_interval)| cells(row.summary, name, has_interval));
         table_row(&row.keys, row.point, cells.collect())
     });
     table(keys, header, body.collect(), count)
@@ -57,8 +61,12 @@ fn cells(summary: Option<&Summary>, name: &str, has_interval: bool) -> Markup {
     // Large values with a small spread need more than the usual four digits.
     let spread = summary.and_then(|it| it.figure("sd")?.mean).filter(|&sd| sd > 0.0);
     let spread = spread.filter(|_| !matches!(name, "count" | "sum"));
-    let place = |value| (magnitude(value) - 3).min(spread.map_or(0, |sd| magnitude(sd) - 1).max(magnitude(value) - 14));
-    let shown_half = half.zip(mean).filter(|(half, mean)| has_interval && *half > mean.abs() * 1e-14);
+    let place = |value| {
+        (magnitude(value) - 3)
+            .min(spread.map_or(0, |sd| magnitude(sd) - 1).max(magnitude(value) - 14))
+    };
+    let shown_half =
+        half.zip(mean).filter(|(half, mean)| has_interval && *half > mean.abs() * 1e-14);
     let write = |value: f64| match shown_half {
         Some((half, _)) => to_place(value, magnitude(half) - 1),
         None if value.fract() == 0.0 => at_most_to_place(value, place(value)),
@@ -153,7 +161,11 @@ fn table<'h>(
     let header: Markup = keys.chain(header.map(|name| markup!("<th>{}</th>", name))).collect();
     let rest = (rows > MAX_ROWS).then(|| {
         let all = counted(rows, "row");
-        markup!("<p class=\"note\">The first {} of {}. The results file has them all.</p>", MAX_ROWS, all)
+        markup!(
+            "<p class=\"note\">The first {} of {}. The results file has them all.</p>",
+            MAX_ROWS,
+            all
+        )
     });
     markup!(
         "<div class=\"table\" tabindex=\"0\"><table><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table></div>{}\n",
