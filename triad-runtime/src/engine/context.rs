@@ -5,7 +5,7 @@ use super::{Pending, Port, Program, World};
 use crate::network::Link;
 use crate::queue::{Entry, LOCAL, Queue};
 use crate::text::to_str;
-use crate::{Cell, Condition, Error, Line, NoType, Result, Watch};
+use crate::{Error, Line, Result, Watch};
 use std::ops::{Deref, DerefMut, Range};
 
 /// Stands for the link of a message that came by none.
@@ -316,42 +316,6 @@ impl<P: Program> Context<P> {
         }
         let port = if P::WATCHED_POLES { link as u32 } else { port };
         self.push_message(message, self.world.node, Link { to, port }, ticks, line)
-    }
-
-    /// Copies the watched values whose indices start with those that were `assigned`.
-    #[inline]
-    pub fn mirror(
-        &mut self,
-        probe: u32,
-        assigned: &[NoType],
-        inspect: impl Fn(&[NoType]) -> Result<Cell>,
-    ) {
-        self.watch.mirror(probe, self.world.node, assigned, inspect);
-    }
-
-    /// Runs `handling` for all that has been mirrored.
-    #[inline]
-    pub fn notify(&mut self) -> Result {
-        if self.watch.has_fired() { self.run_handlers() } else { Ok(()) }
-    }
-
-    fn run_handlers(&mut self) -> Result {
-        let Self { world, watch, condition, .. } = self;
-        world.off_node(|world| {
-            watch.notify(|listener, trigger, watch| {
-                condition.handle(listener, trigger, watch, world)
-            })
-        })
-    }
-
-    /// Stores what `handling` assigned to the running node's variables.
-    #[inline]
-    pub fn write_back(
-        &mut self,
-        mut control: impl FnMut(u32, &[NoType], &Cell) -> Result,
-    ) -> Result {
-        self.watch
-            .write_back(Some(self.world.node), |probe, _, keys, value| control(probe, keys, value))
     }
 }
 

@@ -144,32 +144,7 @@ impl<P: Program> Simulation<P> {
             pole.and_then(|pole| self.ctx.watch.tap_of_pole(pole)).map(|tap| (tap, message.text()));
         self.program.deliver(at, message, port, &mut self.ctx)?;
         let Some((tap, text)) = watched else { return Ok(()) };
-        self.ctx.watch.fire_pole(tap, text);
-        self.ctx.notify()
-    }
-
-    #[inline(always)]
-    fn pass(&mut self) -> Result {
-        let super::Context { world, watch, condition, .. } = &mut self.ctx;
-        world.off_node(|world| condition.pass(watch, world))?;
-        self.write_back()
-    }
-
-    /// Stores what procedures and the condition assigned to the variables of any node.
-    #[inline(always)]
-    pub(super) fn write_back(&mut self) -> Result {
-        let (program, placements) = (&mut self.program, &self.ctx.world.placements);
-        self.ctx.watch.write_back(None, |probe, node, keys, value| {
-            program.control(probe, placements[node as usize], keys, value)
-        })?;
-        while let Some(node) = self.ctx.watch.changed_nodes.pop() {
-            let world = &mut self.ctx.world;
-            let at = world.placements[node as usize];
-            world
-                .observers
-                .reread(node, world.now, &|probe, keys| program.measure(probe, at, keys));
-        }
-        Ok(())
+        self.ctx.arrived(tap, text)
     }
 
     /// Says whether the loop is to stop.

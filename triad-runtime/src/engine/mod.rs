@@ -18,6 +18,7 @@ mod setup;
 mod simulation;
 mod timer;
 mod trace;
+mod watching;
 mod world;
 
 pub use clock::Clock;

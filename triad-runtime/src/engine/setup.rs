@@ -118,6 +118,7 @@ impl<P: Program> Setup<P> {
         if P::Condition::EXISTS {
             let Simulation { program, ctx: Context { world, watch, condition, .. }, .. } =
                 simulation;
+            watch.arrange();
             // An array that gets its size in `initial` has no elements to read yet.
             let _ = Self::refresh(watch, program, world);
             condition.start(watch, world)?;

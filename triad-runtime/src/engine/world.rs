@@ -282,17 +282,6 @@ impl World {
         Passes { made: 0, limit: self.options.max_loop }
     }
 
-    /// `interlock` or `available` with poles.
-    #[inline]
-    pub fn interlock(&mut self, ports: impl Iterator<Item = u32>, closed: bool) {
-        ports.for_each(|port| self.closed[self.network.port_index(self.node, port)] = closed);
-    }
-
-    /// `interlock` or `available` for the whole node.
-    pub fn interlock_node(&mut self, closed: bool) {
-        self.closed[self.network.ports(self.node)].fill(closed);
-    }
-
     /// The error of an input event that takes only the type `wanted`.
     #[cold]
     pub fn wrong_message<T>(&self, wanted: &str, sent: Option<&str>, line: Line) -> Result<T> {

@@ -1,7 +1,5 @@
 //! Union, difference and intersection.
 
-use std::sync::Arc;
-
 use super::store::{Delay, Store, Terminal, Wire};
 use super::tables::NONE;
 use super::{End, Graph, Nodes};
@@ -50,6 +48,28 @@ impl Graph {
         })
     }
 
+    /// `G - (A <-> B)`.
+    pub fn without_edge(self, one: End, other: End) -> Result<Self> {
+        self.without_link(one, other, true)
+    }
+
+    /// `G - (A -> B)`.
+    pub fn without_arc(self, from: End, to: End) -> Result<Self> {
+        self.without_link(from, to, false)
+    }
+
+    fn without_link(self, from: End, to: End, is_edge: bool) -> Result<Self> {
+        let ends = self.store.find_end(from)?.zip(self.store.find_end(to)?);
+        let Some((from, to)) = ends else { return Ok(self) };
+        self.reshaped(|store| {
+            store.remove_matching(Wire { from, to });
+            if is_edge {
+                store.remove_matching(Wire { from: to, to: from });
+            }
+            Ok(())
+        })
+    }
+
     /// `G - node A`, or `G - node A<P>` to remove only poles. What is absent is ignored.
     pub fn without_nodes(self, nodes: Nodes) -> Result<Self> {
         let poles = nodes.pole_names()?;
@@ -81,10 +101,9 @@ impl Graph {
         if delay.is_nan() || delay < 0.0 {
             return Err(Error::new(format!("a link's delay must be 0 or more, but is {delay}")));
         }
-        let store = Arc::make_mut(&mut self.store);
-        for (slot, _) in store.links.iter() {
-            store.delays.set(slot, Delay { units: delay, line });
-        }
+        self.edit(|Store { links, delays, .. }| {
+            links.iter().for_each(|(slot, _)| delays.set(slot, Delay { units: delay, line }));
+        });
         Ok(self)
     }
 
@@ -124,21 +143,16 @@ impl Store {
         added: &mut dyn FnMut([Terminal; 2]),
     ) -> Result {
         let poles = nodes.pole_names()?;
-        let mut names = nodes.names.iter()?;
-        self.nodes.reserve(names.len().saturating_sub(self.nodes.len()));
-        // Spelling a batch first lets the cache misses of its insertions overlap.
-        let mut batch = Vec::new();
-        while names.len() > 0 {
-            batch.extend(names.by_ref().take(256));
-            for name in batch.drain(..) {
-                let node = self.add_node(name)?;
-                let mut first_two = [Terminal::unnamed(node); 2];
-                for (position, pole) in poles.iter().enumerate() {
-                    let terminal = self.add_terminal(node, Some(pole.clone()))?;
-                    first_two[position.min(2)..].fill(terminal);
-                }
-                added(first_two);
+        let names = nodes.names.iter()?;
+        self.nodes.reserve_names(names.len().saturating_sub(self.nodes.len()));
+        for name in names {
+            let node = self.add_node(name)?;
+            let mut first_two = [Terminal::unnamed(node); 2];
+            for (position, pole) in poles.iter().enumerate() {
+                let terminal = self.add_terminal(node, Some(pole.clone()))?;
+                first_two[position.min(2)..].fill(terminal);
             }
+            added(first_two);
         }
         Ok(())
     }
@@ -146,8 +160,9 @@ impl Store {
     /// Adds all of `other`, with `prefix` before its nodes' names. Gives the slot here for each
     /// node slot there.
     pub(super) fn absorb(&mut self, other: &Self, prefix: &str) -> Result<Vec<u32>> {
-        self.nodes.reserve(other.nodes.len().saturating_sub(self.nodes.len()));
+        self.nodes.reserve_names(other.nodes.len().saturating_sub(self.nodes.len()));
         self.links.reserve(other.links.len().saturating_sub(self.links.len()));
+        self.has_inner_nodes |= other.has_inner_nodes || !prefix.is_empty();
         let mut nodes = vec![NONE; other.nodes.end() as usize];
         for slot in other.order() {
             let node = self.add_node(prefixed(prefix, &other.nodes[slot]))?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::names::pair_up;
 use super::order::Opening;
 use super::store::{Store, Terminal, Wire};
-use super::{Graph, Names, limits};
+use super::{End, Graph, Names, limits};
 use crate::{Error, Result, Text};
 
 /// Where an opened node's links go: inner nodes, their poles, and the opened node's poles.
@@ -17,6 +17,7 @@ use crate::{Error, Result, Text};
 /// | `Gateway.Wan` | the links that no entry with `=` takes | the pole `Wan` |
 /// | `Gateway` | the links that no entry with `=` takes | poles named as before |
 ///
+/// `Wan` is a node inside `Gateway` if that has itself been opened.
 /// Ranges pair up as in [`Graph::put`]. A link that several gateways take attaches to each.
 pub type Gateway = (Names, Option<Names>, Option<Names>);
 
@@ -48,8 +49,9 @@ impl Routes {
         let mut routes = Self::default();
         for (nodes, poles, outer_poles) in gateways {
             let mut terminals = Vec::new();
-            for node in inner.locate(nodes)? {
-                let Some(poles) = poles else {
+            let End { node: nodes, pole: poles } = inner.end(nodes.clone(), poles.clone());
+            for node in inner.locate(&nodes)? {
+                let Some(poles) = &poles else {
                     terminals.push(Terminal::unnamed(node));
                     continue;
                 };

@@ -1,7 +1,8 @@
 //! Which links meet at each pole, so that removing one never walks a hub's other links.
 
+use super::slots::Slots;
 use super::store::{Store, Terminal, Wire};
-use super::tables::{Chains, NONE, Slots};
+use super::tables::{Chains, NONE};
 
 /// Lists of the living poles and links of a [`Store`].
 #[derive(Clone, Default)]

@@ -28,15 +28,19 @@ mod placing;
 #[cfg(feature = "queries")]
 mod queries;
 mod routine;
+pub(crate) mod search;
+mod slots;
 pub(crate) mod store;
 mod suggest;
 pub(crate) mod tables;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod topology;
+#[cfg(feature = "queries")]
+mod visit;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use constants::*;
 pub use hierarchy::Gateway;
@@ -47,15 +51,40 @@ pub use queries::*;
 pub use routine::{Direction, Instance, Pole, Routine};
 
 use crate::Result;
+use node::Anchor;
 use store::Store;
 
 /// Nodes, their poles and links, with the routines placed on them and what is observed there.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Graph {
     pub(crate) store: Arc<Store>,
+    /// Shared with the nodes that have been taken from this very value.
+    anchor: OnceLock<Arc<Anchor>>,
+    /// Whether it has changed while they followed it.
+    has_led: bool,
+}
+
+impl Clone for Graph {
+    fn clone(&self) -> Self {
+        Self::of(self.store.clone())
+    }
+}
+
+impl Drop for Graph {
+    /// A node that was given to a routine placed here would keep the contents alive for ever.
+    fn drop(&mut self) {
+        let is_followed = self.anchor.get().is_some_and(|it| Arc::strong_count(it) > 1);
+        if is_followed && self.has_led {
+            self.edit(|store| std::mem::take(&mut store.placements));
+        }
+    }
 }
 
 impl Graph {
+    fn of(store: Arc<Store>) -> Self {
+        Self { store, anchor: OnceLock::new(), has_led: false }
+    }
+
     /// `node A<P>`: nodes with no links.
     pub fn nodes(nodes: Nodes) -> Result<Self> {
         Self::default().with_nodes(nodes)
@@ -73,24 +102,49 @@ impl Graph {
 
     /// `G.Node[i]`: gives `names` back if every one of them is a node of this graph.
     pub fn require(&self, names: Names) -> Result<Names> {
-        self.store.locate(&names)?;
+        names.iter()?.try_for_each(|name| self.store.existing_node(&name).map(drop))?;
         Ok(names)
     }
 
-    /// The node of this name, as a value that remembers the graph as it is now.
-    pub fn node(&self, name: Names) -> Result<Node> {
-        let slot = self.store.existing_node(&name.single()?)?;
-        Ok(Node::of(self, slot))
+    /// `A.B` as the end of a link: a pole of `A`, or a node inside it if it has been opened here.
+    pub fn end(&self, node: Names, last: Names) -> End {
+        self.store.end(node, Some(last))
+    }
+
+    /// `G.A.B`: the same, but the node must exist.
+    pub fn existing_end(&self, node: Names, last: Names) -> Result<End> {
+        let end = self.end(node, last);
+        Ok(End { node: self.require(end.node)?, ..end })
+    }
+
+    /// The only way to change the contents, because it takes the nodes that follow them along.
+    fn edit<T>(&mut self, change: impl FnOnce(&mut Store) -> T) -> T {
+        if self.anchor.get().is_some_and(|it| Arc::strong_count(it) == 1) {
+            self.anchor.take();
+        }
+        let Some(anchor) = self.anchor.get() else {
+            let store = Arc::make_mut(&mut self.store);
+            store.former_links = None;
+            return change(store);
+        };
+        let mut followed = anchor.lock();
+        (*followed, self.has_led) = (None, true);
+        let store = Arc::make_mut(&mut self.store);
+        store.former_links.get_or_insert_default();
+        let result = change(store);
+        *followed = Some(self.store.clone());
+        result
     }
 
     /// The only way to change nodes, poles or links, because it keeps the derived data honest.
     /// Slots stay valid until `change` returns.
     fn reshape(&mut self, change: impl FnOnce(&mut Store) -> Result) -> Result {
-        let store = Arc::make_mut(&mut self.store);
-        store.forget_topology();
-        change(store)?;
-        if store.is_mostly_dead() {
-            *store = store.compacted()?;
+        self.edit(|store| {
+            store.forget_topology();
+            change(store)
+        })?;
+        if self.store.is_mostly_dead() {
+            *self = self.compacted()?;
         }
         Ok(())
     }
@@ -105,7 +159,7 @@ impl Graph {
         if self.store.is_compact() {
             return Ok(self.clone());
         }
-        Ok(Self { store: Arc::new(self.store.compacted()?) })
+        Ok(Self::of(Arc::new(self.store.compacted()?)))
     }
 }
 

@@ -75,6 +75,17 @@ impl Names {
         self
     }
 
+    /// The nodes `inner` inside each of these.
+    pub(super) fn joined(self, inner: &Self) -> Self {
+        let mut names = self.inner(&inner.head);
+        names.ranges.extend_from_slice(&inner.ranges);
+        names
+    }
+
+    pub(super) fn first(&self) -> Option<Text> {
+        self.iter().ok()?.next()
+    }
+
     /// The names as they are printed. Too many of them is an error.
     pub fn iter(&self) -> Result<impl ExactSizeIterator<Item = Text>> {
         let count = self.count()?;
@@ -90,8 +101,10 @@ impl Names {
     }
 
     pub(super) fn single(self) -> Result<Text> {
+        if self.ranges.is_empty() && !self.head.is_empty() {
+            return Ok(self.head);
+        }
         match self.count()? {
-            1 if self.ranges.is_empty() => Ok(self.head),
             1 => Ok(self.spell(0, 1)),
             count => {
                 let stem = self.head.split('[').next().unwrap_or_default();

@@ -4,7 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::algebra::prefixed;
-use super::tables::{NONE, Slots};
+use super::slots::{Item, Slots};
+use super::tables::NONE;
 use super::{Graph, Names};
 use crate::{Result, Text};
 
@@ -15,11 +16,8 @@ impl Graph {
     /// again, here or by a union, is one observation of all the nodes given.
     pub fn observe(&mut self, nodes: Names, request: Arc<dyn Any + Send + Sync>) -> Result {
         let nodes = self.store.locate(&nodes)?;
-        Arc::make_mut(&mut self.store).observations.add(Observation {
-            prefix: Text::new(),
-            request,
-            nodes,
-        });
+        let observation = Observation { prefix: Text::new(), request, nodes };
+        self.edit(|store| store.observations.add(observation));
         Ok(())
     }
 }
@@ -50,6 +48,8 @@ pub(crate) struct Observations {
     /// The prefix and the request's address for each of `list`.
     identities: Slots<(Text, usize)>,
 }
+
+impl Item for (Text, usize) {}
 
 impl Observations {
     pub(super) fn len(&self) -> usize {

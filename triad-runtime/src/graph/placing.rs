@@ -55,9 +55,9 @@ impl Graph {
             nodes.iter().try_for_each(|&node| self.store.existing_pole(node, pole).map(drop))?;
         }
         let placement = Arc::new(Placement { instance: instance.clone(), bindings });
-        let placements = &mut Arc::make_mut(&mut self.store).placements;
         // From the end, so that the column grows once.
-        nodes.into_iter().rev().for_each(|node| placements.set(node, placement.clone()));
+        let nodes = nodes.into_iter().rev();
+        self.edit(|store| nodes.for_each(|node| store.placements.set(node, placement.clone())));
         Ok(())
     }
 }

@@ -2,10 +2,11 @@
 //! in their direction.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use petgraph::graph::DiGraph;
+use petgraph::visit::{Bfs, IntoNeighbors, Reversed, Visitable};
 
+use super::node::Origin;
+use super::store::Store;
 use super::tables::NONE;
 use super::topology::Topology;
 use super::{Graph, Names, Node};
@@ -34,9 +35,7 @@ pub fn get_array_of_node_names(graph: &Graph) -> Result<Vec<Text>> {
 /// `GetGraphWithoutRoutines`. The observations go too, as they are of the routines' variables.
 pub fn get_graph_without_routines(graph: &Graph) -> Result<Graph> {
     let mut bare = graph.clone();
-    let store = Arc::make_mut(&mut bare.store);
-    store.placements = Default::default();
-    store.observations = Default::default();
+    bare.edit(|store| (store.placements, store.observations) = Default::default());
     Ok(bare)
 }
 
@@ -67,12 +66,8 @@ pub fn get_node_index(graph: &Graph, node: &Node) -> Result<i64> {
 pub fn find_shortest_path(graph: &Graph, from: &Node, to: &Node) -> Result<Vec<Node>> {
     let (from, to) = (number_in(graph, from)?, number_in(graph, to)?);
     let topology = graph.store.topology();
-    let distances = topology.predecessors().distances(to);
-    let start = (distances[from as usize] != NONE).then_some(from);
-    let path = std::iter::successors(start, |&node| {
-        Some(topology.successors.row(node)[topology.step_towards(node, &distances)?])
-    });
-    Ok(nodes_at(graph, path.map(|node| topology.slots[node as usize]).collect()))
+    let path = topology.shortest_path(from, to).0;
+    Ok(nodes_at(graph, path.into_iter().map(|node| topology.slots[node as usize]).collect()))
 }
 
 /// `GetGraphDiameter`: the longest shortest path, or -1 if some node cannot reach another.
@@ -84,8 +79,8 @@ pub fn get_graph_diameter(graph: &Graph) -> Result<i64> {
 /// Each search bounds every node's eccentricity (Takes and Kosters), so most nodes of an
 /// irregular graph need no search of their own.
 fn diameter(topology: &Topology) -> Option<u32> {
-    let (forwards, backwards) = (&topology.successors, topology.predecessors());
-    let is_symmetric = forwards == backwards;
+    let forwards = &topology.successors;
+    let is_symmetric = forwards == topology.predecessors();
     let farthest = |distances: &[u32]| distances.iter().copied().max().filter(|&it| it != NONE);
     // The nodes that may still beat `longest`, with their lower and upper bounds.
     let mut open: Vec<_> = (0..forwards.count()).map(|node| (node, 0, NONE)).collect();
@@ -99,8 +94,9 @@ fn diameter(topology: &Topology) -> Option<u32> {
             false => open.iter().max_by_key(|&&(_, _, upper)| upper),
         };
         let Some(&(pivot, ..)) = next else { return Some(longest) };
-        let outward = forwards.distances(pivot);
-        let reversed = (!is_symmetric).then(|| backwards.distances(pivot));
+        let outward = distances(topology, forwards.count(), pivot);
+        let reversed =
+            (!is_symmetric).then(|| distances(Reversed(topology), forwards.count(), pivot));
         let inward = reversed.as_ref().unwrap_or(&outward);
         let eccentricity = farthest(&outward)?;
         longest = longest.max(eccentricity).max(farthest(inward)?);
@@ -113,6 +109,26 @@ fn diameter(topology: &Topology) -> Option<u32> {
     }
 }
 
+/// The fewest links from `start` to each of `count` nodes, or `NONE` where there is no path.
+fn distances(
+    graph: impl IntoNeighbors<NodeId = u32> + Visitable,
+    count: u32,
+    start: u32,
+) -> Vec<u32> {
+    let (mut distances, mut search) = (vec![NONE; count as usize], Bfs::new(graph, start));
+    for distance in 0..count {
+        // What waits in the search's queue now is the whole of one level.
+        let level = search.stack.len();
+        if level == 0 {
+            break;
+        }
+        for node in std::iter::from_fn(|| search.next(graph)).take(level) {
+            distances[node as usize] = distance;
+        }
+    }
+    distances
+}
+
 /// `GetStronglyConnectedComponents`: each node's component. Components are numbered from 0 in the
 /// order of their first nodes.
 pub fn get_strongly_connected_components(graph: &Graph) -> Result<Vec<i64>> {
@@ -121,17 +137,12 @@ pub fn get_strongly_connected_components(graph: &Graph) -> Result<Vec<i64>> {
 }
 
 fn components(topology: &Topology) -> Vec<i64> {
-    let mut graph = DiGraph::<(), ()>::new();
-    for _ in &topology.slots {
-        graph.add_node(());
-    }
-    graph.extend_with_edges(topology.successors.arcs());
     // Unlike `tarjan_scc` this does not recurse, so a long path cannot overflow the stack.
-    let mut components = petgraph::algo::kosaraju_scc(&graph);
+    let mut components = petgraph::algo::kosaraju_scc(topology);
     components.sort_by_cached_key(|nodes| nodes.iter().min().copied());
     let mut numbers = vec![0; topology.slots.len()];
     for (number, nodes) in (0..).zip(components) {
-        nodes.iter().for_each(|node| numbers[node.index()] = number);
+        nodes.iter().for_each(|node| numbers[*node as usize] = number);
     }
     numbers
 }
@@ -172,40 +183,46 @@ enum Side {
 }
 
 fn degree(node: &Node, sides: &[Side]) -> Result<i64> {
-    Ok(neighbours(node, sides)?.len() as i64)
+    with_neighbours(node, sides, |_, _, slots| slots.len() as i64)
 }
 
 fn adjacent(node: &Node, sides: &[Side]) -> Result<Vec<Node>> {
-    Ok(nodes_at(node.graph()?, neighbours(node, sides)?))
+    with_neighbours(node, sides, |origin, store, slots| {
+        slots.into_iter().map(|slot| origin.node(store, slot)).collect()
+    })
 }
 
 /// Walks the incident lists, which unlike the topology survive changes to the graph.
-fn neighbours(node: &Node, sides: &[Side]) -> Result<Vec<u32>> {
-    let graph = node.graph()?;
-    let (links, incidence) = (&graph.store.links, graph.store.incidence());
+fn with_neighbours<T>(
+    node: &Node,
+    sides: &[Side],
+    answer: impl FnOnce(&Origin, &Store, Vec<u32>) -> T,
+) -> Result<T> {
+    let &(ref origin, node) = node.origin()?;
+    let (store, moment) = (origin.anchor.lock().clone().unwrap_or_default(), origin.moment);
+    let incidence = store.incidence();
+    let present = incidence.terminals(node).flat_map(|pole| incidence.links_at(pole));
+    let since = (node, moment.removed)..(node + 1, 0);
+    let former = store.former_links.iter().flat_map(|all| all.range(since.clone()));
     let mut slots = Vec::new();
-    for pole in incidence.terminals(slot_in(graph, node)?) {
-        for side in sides {
-            match side {
-                Side::In => slots.extend(incidence.arriving(pole).map(|it| links[it].from.node)),
-                Side::Out => slots.extend(incidence.leaving(pole).map(|it| links[it].to.node)),
-            }
-        }
+    for link in present.chain(former.map(|(_, &link)| link)).filter(|&link| link < moment.made) {
+        let (from, to) = (store.links[link].from.node, store.links[link].to.node);
+        slots.extend(sides.iter().filter_map(|side| match side {
+            Side::In => (to == node).then_some(from),
+            Side::Out => (from == node).then_some(to),
+        }));
     }
-    graph.store.sort_nodes(&mut slots);
-    Ok(slots)
-}
-
-fn slot_in(graph: &Graph, node: &Node) -> Result<u32> {
-    graph.store.existing_node(&Names::from(node).single()?)
+    store.sort_nodes(&mut slots);
+    Ok(answer(origin, &store, slots))
 }
 
 fn number_in(graph: &Graph, node: &Node) -> Result<u32> {
-    let slot = slot_in(graph, node)?;
+    let slot = graph.store.existing_node(&Names::from(node).single()?)?;
     let has_gaps = graph.store.nodes.dead() > 0;
     Ok(if has_gaps { graph.store.topology().numbers[slot as usize] } else { slot })
 }
 
 fn nodes_at(graph: &Graph, slots: Vec<u32>) -> Vec<Node> {
-    slots.into_iter().map(|slot| Node::of(graph, slot)).collect()
+    let origin = graph.origin();
+    slots.into_iter().map(|slot| origin.node(&graph.store, slot)).collect()
 }

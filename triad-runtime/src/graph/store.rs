@@ -1,12 +1,14 @@
 //! What a graph holds, and the single changes that every operation is made of.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::incidence::Incidence;
 use super::observations::Observations;
 use super::order::Opening;
 use super::placing::Placement;
-use super::tables::{Column, NONE, Slots};
+use super::slots::Slots;
+use super::tables::{Column, NONE};
 use super::topology::Topology;
 use super::{End, Names, limits, suggest};
 use crate::{Error, Line, Result, Text};
@@ -53,6 +55,11 @@ pub(crate) struct Store {
     pub(crate) placements: Column<Arc<Placement>>,
     pub(crate) observations: Observations,
     pub(super) openings: Vec<Opening>,
+    /// Whether a node has ever been opened, here or in a graph that has been added.
+    pub(super) has_inner_nodes: bool,
+    /// Kept while values of type `node` follow this store: the links that have been removed, by
+    /// each of their nodes and the number of removals before theirs.
+    pub(super) former_links: Option<BTreeMap<(u32, u32), u32>>,
     /// Built when first needed and kept up to date from then on: a graph that only grows never
     /// pays for it.
     incidence: OnceLock<Box<Incidence>>,
@@ -117,15 +124,23 @@ impl Store {
     }
 
     pub(super) fn remove_link(&mut self, slot: u32) {
-        if let Some(incidence) = self.incidence.get_mut().filter(|_| self.links.is_alive(slot)) {
-            incidence.remove(slot, self.links[slot]);
+        if !self.links.is_alive(slot) {
+            return;
+        }
+        let (link, removals) = (self.links[slot], self.links.dead() as u32);
+        if let Some(incidence) = self.incidence.get_mut() {
+            incidence.remove(slot, link);
+        }
+        if let Some(former) = &mut self.former_links {
+            former.extend([link.from, link.to].map(|end| ((end.node, removals), slot)));
         }
         self.links.remove(slot);
     }
 
     /// Removes the links at a pole, and the pole itself unless it is the unnamed one.
     pub(super) fn remove_terminal(&mut self, terminal: Terminal) {
-        for link in self.incidence().links_at(terminal).collect::<Vec<_>>() {
+        let first_link = |store: &Self| store.incidence().links_at(terminal).next();
+        while let Some(link) = first_link(self) {
             self.remove_link(link);
         }
         if let (Some(pole), Some(incidence)) = (terminal.named_pole(), self.incidence.get_mut()) {
@@ -135,9 +150,11 @@ impl Store {
     }
 
     pub(super) fn remove_node(&mut self, node: u32) {
-        for terminal in self.incidence().terminals(node).collect::<Vec<_>>() {
-            self.remove_terminal(terminal);
+        let first_pole = |store: &Self| store.incidence().poles.iter(node).next();
+        while let Some(pole) = first_pole(self) {
+            self.remove_terminal(Terminal { node, pole });
         }
+        self.remove_terminal(Terminal::unnamed(node));
         self.nodes.remove(node);
     }
 
@@ -148,6 +165,22 @@ impl Store {
     pub(super) fn find_terminal(&self, node: u32, pole: Option<&Text>) -> Option<Terminal> {
         let Some(name) = pole else { return Some(Terminal::unnamed(node)) };
         Some(Terminal { node, pole: self.poles.find(&(node, name.clone()))? })
+    }
+
+    pub(super) fn find_end(&self, end: End) -> Result<Option<Terminal>> {
+        let (node, pole) = (end.node.single()?, end.pole.map(Names::single).transpose()?);
+        Ok(self.nodes.find(&node).and_then(|node| self.find_terminal(node, pole.as_ref())))
+    }
+
+    /// Reads `A.B` as the node `B` inside `A` if that has been opened, and otherwise as a pole.
+    pub(super) fn end(&self, node: Names, last: Option<Names>) -> End {
+        let is_here =
+            |names: &Names| names.first().is_some_and(|it| self.nodes.find(&it).is_some());
+        let inner = last.as_ref().filter(|_| self.has_inner_nodes && !is_here(&node));
+        match inner.map(|last| node.clone().joined(last)).filter(is_here) {
+            Some(inner) => End::new(inner, None),
+            None => End::new(node, last),
+        }
     }
 
     /// The slots of nodes that must exist.

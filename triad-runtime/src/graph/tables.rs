@@ -1,10 +1,6 @@
 //! The containers that graphs are made of. Everything in them is addressed by a `u32`.
 
-use std::hash::{BuildHasher, Hash};
-use std::ops::{Index, Range};
-
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
+use std::ops::Range;
 
 /// No slot.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -34,90 +30,6 @@ impl<T> Column<T> {
 
     pub(crate) fn is_unused(&self) -> bool {
         self.0.is_empty()
-    }
-}
-
-/// A set in insertion order. A removed item leaves a tombstone, so the others keep their slots.
-#[derive(Clone)]
-pub(crate) struct Slots<T> {
-    items: Vec<T>,
-    living: HashTable<u32>,
-    tombstones: Column<()>,
-}
-
-impl<T> Default for Slots<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), living: HashTable::new(), tombstones: Column::default() }
-    }
-}
-
-fn hash(item: &impl Hash) -> u64 {
-    FixedState::default().hash_one(item)
-}
-
-impl<T: Hash + Eq> Slots<T> {
-    /// The number of living items.
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.living.len()
-    }
-
-    /// One past the last slot in use.
-    pub(crate) fn end(&self) -> u32 {
-        self.items.len() as u32
-    }
-
-    pub(crate) fn dead(&self) -> usize {
-        self.items.len() - self.len()
-    }
-
-    pub(crate) fn is_alive(&self, slot: u32) -> bool {
-        slot < self.end() && self.tombstones.get(slot).is_none()
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        (0..).zip(&self.items).filter(|&(slot, _)| self.is_alive(slot))
-    }
-
-    pub(crate) fn find(&self, item: &T) -> Option<u32> {
-        self.living.find(hash(item), |&slot| self[slot] == *item).copied()
-    }
-
-    pub(crate) fn reserve(&mut self, more: usize) {
-        self.items.reserve(more);
-        self.living.reserve(more, |&slot| hash(&self.items[slot as usize]));
-    }
-
-    /// The item's slot, and whether it is new.
-    pub(crate) fn insert(&mut self, item: T) -> (u32, bool) {
-        let next = self.end();
-        let items = &self.items;
-        let entry = self.living.entry(
-            hash(&item),
-            |&slot| items[slot as usize] == item,
-            |&slot| hash(&items[slot as usize]),
-        );
-        let slot = *entry.or_insert(next).get();
-        if slot == next {
-            self.items.push(item);
-        }
-        (slot, slot == next)
-    }
-
-    pub(crate) fn remove(&mut self, slot: u32) {
-        if let Ok(entry) = self.living.find_entry(hash(&self[slot]), |&other| other == slot) {
-            entry.remove();
-            self.tombstones.set(slot, ());
-        }
-    }
-}
-
-impl<T> Index<u32> for Slots<T> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, slot: u32) -> &T {
-        &self.items[slot as usize]
     }
 }
 

@@ -1,7 +1,8 @@
 //! Which nodes lead to which, by node number and without poles.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::search::Search;
 use super::store::Store;
 use super::tables::{NONE, Rows};
 
@@ -22,6 +23,8 @@ pub(crate) struct Topology {
     pub(super) components: OnceLock<Vec<i64>>,
     pub(crate) successors: Adjacency,
     predecessors: OnceLock<Adjacency>,
+    /// One for each thread that has searched at the same time.
+    idle_searches: Mutex<Vec<Search>>,
 }
 
 impl Topology {
@@ -47,6 +50,7 @@ impl Topology {
             components: OnceLock::new(),
             successors,
             predecessors: OnceLock::new(),
+            idle_searches: Mutex::default(),
         }
     }
 
@@ -54,36 +58,19 @@ impl Topology {
         self.predecessors.get_or_init(|| self.successors.reversed())
     }
 
-    /// Where in the row of `from` its lowest-numbered neighbour stands that is one link nearer to
-    /// a target, given every node's distance to that target.
-    pub(crate) fn step_towards(&self, from: u32, distances: &[u32]) -> Option<usize> {
-        let distance = distances[from as usize];
-        self.successors.row(from).iter().position(|&next| distances[next as usize] < distance)
+    /// The path that [`Search::path`] finds, and how many nodes it looked at.
+    pub(crate) fn shortest_path(&self, from: u32, to: u32) -> (Vec<u32>, usize) {
+        let idle = || self.idle_searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut search = idle().pop().unwrap_or_else(|| Search::new(self.successors.count()));
+        let found = (search.path(self, from, to), search.work());
+        idle().push(search);
+        found
     }
 }
 
 impl Adjacency {
-    pub(super) fn arcs(&self) -> impl Iterator<Item = (u32, u32)> {
+    fn arcs(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..self.count()).flat_map(|from| self.row(from).iter().map(move |&to| (from, to)))
-    }
-
-    /// The fewest links from `start` to each node, or `NONE` where there is no path.
-    pub(crate) fn distances(&self, start: u32) -> Vec<u32> {
-        let mut distances = vec![NONE; self.count() as usize];
-        distances[start as usize] = 0;
-        let mut reached = Vec::with_capacity(distances.len());
-        reached.push(start);
-        let mut visited = 0;
-        while let Some(&node) = reached.get(visited) {
-            visited += 1;
-            for &next in self.row(node) {
-                if distances[next as usize] == NONE {
-                    distances[next as usize] = distances[node as usize] + 1;
-                    reached.push(next);
-                }
-            }
-        }
-        distances
     }
 
     fn reversed(&self) -> Self {

@@ -174,6 +174,14 @@ impl Network {
             .ok_or_else(|| store.missing_pole(node, name))
     }
 
+    /// The indices of the ports that are bound to a node's named pole.
+    pub(crate) fn ports_of_pole(&self, pole: u32) -> Vec<usize> {
+        let (node, name) = &self.graph.store.poles[pole];
+        let ports =
+            self.graph.store.placements.get(*node).into_iter().flat_map(|it| it.ports(name));
+        ports.map(|port| self.port_index(*node, port.number)).collect()
+    }
+
     /// The named node poles that a link leaves from and arrives at.
     #[inline]
     pub fn link_poles(&self, link: usize) -> (Option<u32>, Option<u32>) {

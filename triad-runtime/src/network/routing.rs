@@ -1,17 +1,23 @@
-//! Next-hop tables: one search for each target, kept within a memory budget.
+//! Next hops, in memory that does not grow with the square of the network.
+//!
+//! A search from both ends finds one path, whose later hops are remembered for the message that
+//! takes it. A target gets a table for all nodes once its searches have cost as much as that would.
 
-use std::collections::{HashMap, VecDeque};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foldhash::fast::FixedState;
 
+use crate::graph::search::Wave;
 use crate::graph::topology::Topology;
 
-/// Bytes of tables kept for the whole run: enough for every target of 16,000 nodes.
-const KEPT_BYTES: usize = 256 << 20;
-/// Bytes of tables for further targets, of which the oldest makes way for the next.
-const RECENT_BYTES: usize = 128 << 20;
+/// Bytes of tables: enough for every target of 16,000 nodes.
+const TABLE_BYTES: usize = 256 << 20;
+/// With so many hops remembered, they are all forgotten.
+const REMEMBERED_HOPS: usize = 7 << 20;
+/// About as many nodes could be searched in the time.
+const WORK_OF_A_LOOK_UP: u32 = 4;
 
 /// Every node's next hop to one target, as a position among its neighbours.
 struct Table {
@@ -25,9 +31,12 @@ impl Table {
     const NO_HOP: u8 = 255;
 
     fn new(topology: &Topology, target: u32) -> Self {
-        let distances = topology.predecessors().distances(target);
+        let count = topology.successors.count();
+        let mut wave = Wave::new(count);
+        wave.restart(target);
+        while wave.spread(topology.predecessors()) {}
         let mut wide = Vec::new();
-        let position = |node| match topology.step_towards(node, &distances) {
+        let position = |node| match wave.step_back(node, &topology.successors) {
             None => Self::NO_HOP,
             Some(position) if position < Self::WIDE.into() => position as u8,
             Some(position) => {
@@ -35,7 +44,7 @@ impl Table {
                 Self::WIDE
             }
         };
-        let positions = (0..topology.successors.count()).map(position).collect();
+        let positions = (0..count).map(position).collect();
         Self { positions, wide: wide.into() }
     }
 
@@ -44,94 +53,76 @@ impl Table {
     }
 
     #[inline]
-    fn position(&self, from: u32) -> Option<usize> {
-        match self.positions[from as usize] {
-            Self::NO_HOP => None,
-            Self::WIDE => Some(self.wide[self.wide.partition_point(|it| it.0 < from)].1 as usize),
-            position => Some(position.into()),
-        }
+    fn next_hop(&self, topology: &Topology, from: u32) -> Option<u32> {
+        let position = match self.positions[from as usize] {
+            Self::NO_HOP => return None,
+            Self::WIDE => self.wide[self.wide.partition_point(|it| it.0 < from)].1 as usize,
+            position => position.into(),
+        };
+        Some(topology.successors.row(from)[position])
     }
 }
 
-#[derive(Default)]
-struct Recent {
-    tables: HashMap<u32, Table, FixedState>,
-    oldest_first: VecDeque<u32>,
-    bytes: usize,
-}
-
-/// The tables of a network. Which are cached depends on timing, but no answer does.
+/// What a network knows of its routes. That depends on the timing of threads, but no answer does.
 pub(super) struct Routing {
     /// By target. Reading these takes no lock.
-    kept: Box<[OnceLock<Box<Table>>]>,
-    kept_bytes: AtomicUsize,
-    recent: Mutex<Recent>,
-    kept_budget: usize,
-    recent_budget: usize,
+    tables: Box<[OnceLock<Box<Table>>]>,
+    /// By target, the work of the searches for it, in nodes.
+    spent: Box<[AtomicU32]>,
+    table_bytes: AtomicUsize,
+    budget: usize,
+    /// By node and target.
+    hops: Mutex<HashMap<(u32, u32), u32, FixedState>>,
 }
 
 impl Routing {
     pub(super) fn new(nodes: u32) -> Self {
-        Self::with_budgets(nodes, KEPT_BYTES, RECENT_BYTES)
+        Self::with_budget(nodes, TABLE_BYTES)
     }
 
-    pub(super) fn with_budgets(nodes: u32, kept_budget: usize, recent_budget: usize) -> Self {
+    pub(super) fn with_budget(nodes: u32, budget: usize) -> Self {
         Self {
-            kept: (0..nodes).map(|_| OnceLock::new()).collect(),
-            kept_bytes: AtomicUsize::new(0),
-            recent: Mutex::default(),
-            kept_budget,
-            recent_budget,
+            tables: (0..nodes).map(|_| OnceLock::new()).collect(),
+            spent: (0..nodes).map(|_| AtomicU32::new(0)).collect(),
+            table_bytes: AtomicUsize::new(0),
+            budget,
+            hops: Mutex::default(),
         }
     }
 
     #[inline]
     pub(super) fn next_hop(&self, topology: &Topology, from: u32, target: u32) -> Option<u32> {
-        let position = match self.kept[target as usize].get() {
-            Some(table) => table.position(from),
-            None => self.position_without_kept_table(topology, from, target),
-        };
-        Some(topology.successors.row(from)[position?])
+        match self.tables[target as usize].get() {
+            Some(table) => table.next_hop(topology, from),
+            None => self.next_hop_without_table(topology, from, target),
+        }
     }
 
-    fn position_without_kept_table(
-        &self,
-        topology: &Topology,
-        from: u32,
-        target: u32,
-    ) -> Option<usize> {
-        if self.kept_bytes.load(Ordering::Relaxed) < self.kept_budget {
-            let table = self.kept[target as usize].get_or_init(|| {
+    fn next_hop_without_table(&self, topology: &Topology, from: u32, target: u32) -> Option<u32> {
+        let hops = || self.hops.lock().unwrap_or_else(PoisonError::into_inner);
+        let spent = &self.spent[target as usize];
+        let spend = |work| spent.store(spent.load(Relaxed).saturating_add(work), Relaxed);
+        if spent.load(Relaxed) as usize >= self.tables.len()
+            && self.table_bytes.load(Relaxed) < self.budget
+        {
+            let table = self.tables[target as usize].get_or_init(|| {
                 let table = Table::new(topology, target);
-                self.kept_bytes.fetch_add(table.bytes(), Ordering::Relaxed);
+                self.table_bytes.fetch_add(table.bytes(), Relaxed);
                 Box::new(table)
             });
-            return table.position(from);
+            return table.next_hop(topology, from);
         }
-        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(table) = recent().tables.get(&target) {
-            return table.position(from);
+        if let Some(&hop) = hops().get(&(from, target)) {
+            spend(WORK_OF_A_LOOK_UP);
+            return Some(hop);
         }
-        // Search without the lock, so that other threads go on.
-        let table = Table::new(topology, target);
-        let position = table.position(from);
-        recent().insert(target, table, self.recent_budget);
-        position
-    }
-}
-
-impl Recent {
-    fn insert(&mut self, target: u32, table: Table, budget: usize) {
-        if self.tables.contains_key(&target) {
-            return;
+        let (path, work) = topology.shortest_path(from, target);
+        spend(work as u32);
+        let mut hops = hops();
+        if hops.len() + path.len() > REMEMBERED_HOPS {
+            hops.clear();
         }
-        self.bytes += table.bytes();
-        while self.bytes > budget
-            && let Some(oldest) = self.oldest_first.pop_front()
-        {
-            self.bytes -= self.tables.remove(&oldest).map_or(0, |table| table.bytes());
-        }
-        self.tables.insert(target, table);
-        self.oldest_first.push_back(target);
+        hops.extend(path.windows(2).map(|step| ((step[0], target), step[1])));
+        path.get(1).copied()
     }
 }

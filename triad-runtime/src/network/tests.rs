@@ -1,3 +1,5 @@
+use rand::RngExt;
+
 use super::*;
 use crate::graph::tests::{PLAIN, arcs, end, failure, list, name, range, rng};
 use crate::graph::{self, Direction, Names, Pole, Routine};
@@ -138,12 +140,23 @@ fn the_next_hop_is_the_lowest_neighbour_on_a_shortest_path() -> Result {
 }
 
 #[test]
-fn a_small_budget_changes_no_next_hop() -> Result {
-    let network = finish(&graph::random(0.1, &list(30), &mut rng(1))?);
-    let routing = Routing::with_budgets(30, 100, 100);
-    for (from, target) in (0..900).flat_map(|it| [(it / 30, it % 30), (it % 30, it / 30)]) {
-        let hop = routing.next_hop(network.graph.store.topology(), from, target);
-        assert_eq!(hop, network.next_hop(from, target));
+fn searches_and_tables_give_the_same_next_hops() -> Result {
+    for seed in 0..20 {
+        let mut random = rng(seed);
+        let mut graph = Graph::nodes(list(30)[0].clone())?;
+        for _ in 0..30 + 4 * seed {
+            let mut any = || end(&format!("N[{}]", random.random_range(1..30)));
+            graph = graph.with_arc(any(), any())?;
+        }
+        let topology = graph.store.topology();
+        let (searches, tables) = (Routing::with_budget(30, 0), Routing::new(30));
+        let pairs = || (0..900).map(|it| (it / 30, it % 30));
+        let all = |routing: &Routing| -> Vec<_> {
+            pairs().map(|(from, target)| routing.next_hop(topology, from, target)).collect()
+        };
+        // The first round earns every target its table.
+        assert_eq!(all(&tables), all(&searches));
+        assert_eq!(all(&tables), all(&searches));
     }
     Ok(())
 }

@@ -97,6 +97,19 @@ fn compare_keys(a: &[NoType], b: &[NoType]) -> Ordering {
         .unwrap_or(Ordering::Equal)
 }
 
+/// Most often a range of an array is tapped once, and an index says where its element is.
+#[inline(always)]
+fn position_by_index<T>(taps: &[(Site, T)], assigned: &[NoType]) -> Option<usize> {
+    let &[NoType::Integer(index)] = assigned else { return None };
+    let index_at = |at: usize| match *taps.get(at)?.0.keys {
+        [NoType::Integer(index)] => Some(index),
+        _ => None,
+    };
+    let at = index.wrapping_sub(index_at(0)?) as usize;
+    let is_at = |at| index_at(at) == Some(index);
+    (is_at(at) && !is_at(at + 1) && !is_at(at.wrapping_sub(1))).then_some(at)
+}
+
 /// Taps with what each feeds, arranged so that an assignment finds its own at once.
 #[derive(Clone, Debug)]
 pub(super) struct TapTable<T> {
@@ -151,6 +164,9 @@ impl<T> TapTable<T> {
             return all;
         }
         let taps = &self.taps[all.clone()];
+        if let Some(at) = position_by_index(taps, assigned) {
+            return all.start + at..all.start + at + 1;
+        }
         let first = taps.partition_point(|(site, _)| compare_keys(&site.keys, assigned).is_lt());
         let count = taps[first..]
             .iter()

@@ -3,26 +3,33 @@
 //! `handling` runs in the middle of an event, while that event has its routine to itself. So each
 //! watched variable has a copy here, which is kept up to date and, if assigned, written back.
 
+use super::Cell;
 use super::taps::{Site, Subject, TapTable};
-use crate::engine::positions;
 use crate::graph::Names;
 use crate::network::Network;
-use crate::{Array, AtLine, Error, Key, Line, List, NoType, Result, Text, Value, World};
-use std::any::Any;
-use std::collections::HashMap;
-use std::sync::Arc;
+use crate::{Array, AtLine, Key, Line, List, NoType, Result, Text, Value, World};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 /// The enum of a program's simulation conditions. Its default is no condition.
 pub trait Condition: Clone + Default + Send {
     /// False if the program has none.
     const EXISTS: bool = true;
+    /// Whether a condition or procedure assigns a watched variable.
+    const ASSIGNS: bool = false;
+    /// The probes that share a variable with one that assigns it.
+    const OVERLAPPING: &'static [u32] = &[];
 
     /// Attaches the procedures, and runs their `initial` sections.
     fn start(&mut self, watch: &mut Watch, ctx: &mut World) -> Result;
 
-    /// Runs the `handling` section of one procedure.
-    fn handle(&mut self, listener: u32, trigger: Tap, watch: &mut Watch, ctx: &mut World)
-    -> Result;
+    /// Runs the `handling` sections of these procedures.
+    fn handle(
+        &mut self,
+        audience: Audience,
+        trigger: Tap,
+        watch: &mut Watch,
+        ctx: &mut World,
+    ) -> Result;
 
     /// Runs the body.
     fn pass(&mut self, watch: &mut Watch, ctx: &mut World) -> Result;
@@ -35,7 +42,7 @@ impl Condition for () {
         Ok(())
     }
 
-    fn handle(&mut self, _: u32, _: Tap, _: &mut Watch, _: &mut World) -> Result {
+    fn handle(&mut self, _: Audience, _: Tap, _: &mut Watch, _: &mut World) -> Result {
         Ok(())
     }
 
@@ -48,63 +55,48 @@ impl Condition for () {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tap(pub(crate) u32);
 
-/// The copy of a watched variable.
-#[derive(Clone, Default)]
-pub struct Cell {
-    scalar: NoType,
-    composite: Option<Arc<dyn Any + Send + Sync>>,
-}
+/// The procedures that an object triggers. The first 63 have a bit each, which generated code
+/// tests in turn, and the last bit says that [`Watch::later_listeners`] has more.
+pub type Audience = u64;
 
-impl Cell {
-    /// Of a scalar.
-    #[inline(always)]
-    pub fn scalar(value: impl Into<NoType>) -> Self {
-        Self { scalar: value.into(), composite: None }
-    }
+const LATER: u32 = Audience::BITS - 1;
 
-    /// Of a record or a collection.
-    pub fn composite<T: Value>(value: T) -> Self {
-        Self { scalar: NoType::Nil, composite: Some(Arc::new(value)) }
-    }
-
-    /// The scalar, or `nil`.
-    #[inline(always)]
-    pub fn as_scalar(&self) -> &NoType {
-        &self.scalar
-    }
-
-    /// The record or collection.
-    pub fn as_composite<T: Value>(&self) -> Result<&T> {
-        self.composite.as_ref().and_then(|it| it.downcast_ref()).ok_or_else(other_type)
-    }
-}
-
-fn other_type() -> Error {
-    Error::new("the watched variable is of another type")
-}
-
+/// What an event looks at.
 #[derive(Clone, Default)]
 struct Object {
     value: Cell,
+    audience: Audience,
+}
+
+/// The rest that is known of an object.
+#[derive(Clone, Default)]
+struct Source {
     /// Of a variable or an event, with whether it may come and go, and the line that tapped it.
     site: Option<(Site, bool, Line)>,
     pole: Option<u32>,
-    listeners: Vec<u32>,
+    later_listeners: Vec<u32>,
 }
 
 /// All that a run's condition watches.
 #[derive(Clone, Default)]
 pub struct Watch {
+    /// By tap.
     objects: Vec<Object>,
+    sources: Vec<Source>,
     known: HashMap<(u32, u32, Key<List<NoType>>), Tap>,
     table: TapTable<Tap>,
+    /// By probe and then node, one more than the tap that has no indices, or 0.
+    sole_taps: Vec<u32>,
+    node_count: usize,
     /// By node pole: its tap, and whether a procedure has closed it.
     poles: Vec<(Option<Tap>, bool)>,
-    fired: Vec<Tap>,
+    /// Those that it has ever closed, each with every port that is bound to it.
+    closed: BTreeSet<(usize, u32)>,
+    fired: VecDeque<Tap>,
     assigned: Vec<Tap>,
     /// The nodes that have been written back to, until the observers have looked at them.
     pub(crate) changed_nodes: Vec<u32>,
-    message: Text,
+    pub(crate) message: Text,
 }
 
 impl Watch {
@@ -118,11 +110,13 @@ impl Watch {
     ) -> Result<Array<Tap>> {
         let nodes =
             nodes.iter()?.map(|name| world.network.find(&name)).collect::<Result<Vec<_>>>()?;
+        self.node_count = world.placements.len();
         let taps = subject.sites(world, &nodes)?.into_iter().map(|site| {
             let identity = (site.probe, site.node, Key(site.keys.iter().cloned().collect()));
             *self.known.entry(identity).or_insert_with(|| {
                 let site = Some((site, subject.transient, line));
-                add(&mut self.objects, Object { value: start.clone(), site, ..Object::default() })
+                self.objects.push(Object { value: start.clone(), audience: 0 });
+                add(&mut self.sources, Source { site, ..Source::default() })
             })
         });
         Ok(taps.collect())
@@ -140,12 +134,24 @@ impl Watch {
             let node = network.find(&node)?;
             for name in poles.iter()? {
                 let pole = network.node_pole(node, &name)?;
-                let new =
-                    || add(&mut self.objects, Object { pole: Some(pole), ..Object::default() });
-                taps.push(*self.poles[pole as usize].0.get_or_insert_with(new));
+                taps.push(*self.poles[pole as usize].0.get_or_insert_with(|| {
+                    self.objects.push(Object::default());
+                    add(&mut self.sources, Source { pole: Some(pole), ..Source::default() })
+                }));
             }
         }
         Ok(taps.into())
+    }
+
+    /// Arranges the taps, once all have been made, for events to find them.
+    pub(crate) fn arrange(&mut self) {
+        let sites = (0..).zip(&self.sources);
+        let sites = sites.filter_map(|(tap, it)| Some((it.site.as_ref()?.0.clone(), Tap(tap))));
+        self.table = TapTable::new(sites.collect());
+        self.sole_taps = vec![0; self.table.probe_count() as usize * self.node_count];
+        for (site, tap) in self.table.taps.iter().filter(|(site, _)| site.keys.is_empty()) {
+            self.sole_taps[site.probe as usize * self.node_count + site.node as usize] = tap.0 + 1;
+        }
     }
 
     /// Copies every watched variable that can be read, and gives the error of the first that cannot.
@@ -153,28 +159,64 @@ impl Watch {
         &mut self,
         inspect: impl Fn(u32, u32, &[NoType]) -> Result<Cell>,
     ) -> Result {
-        let (mut taps, mut outcome) = (Vec::new(), Ok(()));
-        for (number, object) in (0..).zip(&mut self.objects) {
-            let Some((site, transient, line)) = &object.site else { continue };
+        let mut outcome = Ok(());
+        for (object, source) in self.objects.iter_mut().zip(&self.sources) {
+            let Some((site, transient, line)) = &source.site else { continue };
             match inspect(site.probe, site.node, &site.keys).line(line.0) {
                 Ok(value) => object.value = value,
                 Err(error) if !transient => outcome = outcome.and(Err(error)),
                 Err(_) => {}
             }
-            taps.push((site.clone(), Tap(number)));
         }
-        self.table = TapTable::new(taps);
         outcome
+    }
+
+    /// Copies a node's variables that are watched in more than one way, such as whole and by parts.
+    pub(crate) fn reread(
+        &mut self,
+        node: u32,
+        probes: &[u32],
+        inspect: impl Fn(u32, &[NoType]) -> Result<Cell>,
+    ) {
+        for (site, tap) in probes.iter().flat_map(|&it| &self.table.taps[self.table.on(it, node)]) {
+            if let Ok(value) = inspect(site.probe, &site.keys) {
+                self.objects[tap.0 as usize].value = value;
+            }
+        }
     }
 
     /// Has a procedure's `handling` run for these objects.
     pub fn listen<'t>(&mut self, listener: u32, taps: impl IntoIterator<Item = &'t Tap>) {
         for tap in taps {
-            let listeners = &mut self.objects[tap.0 as usize].listeners;
-            if listeners.last() != Some(&listener) {
-                listeners.push(listener);
+            self.objects[tap.0 as usize].audience |= 1 << listener.min(LATER);
+            let later = &mut self.sources[tap.0 as usize].later_listeners;
+            if listener >= LATER && later.last() != Some(&listener) {
+                later.push(listener);
             }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn audience(&self, tap: Tap) -> Audience {
+        self.objects[tap.0 as usize].audience
+    }
+
+    /// The procedures that an object triggers and an [`Audience`] has no bit for.
+    pub fn later_listeners(&self, tap: Tap) -> Vec<u32> {
+        self.sources[tap.0 as usize].later_listeners.clone()
+    }
+
+    #[inline(always)]
+    pub(crate) fn sole_tap(&self, probe: u32, node: u32) -> Option<Tap> {
+        self.sole_taps
+            .get(probe as usize * self.node_count + node as usize)?
+            .checked_sub(1)
+            .map(Tap)
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(&mut self, tap: Tap) -> &mut Cell {
+        &mut self.objects[tap.0 as usize].value
     }
 
     #[inline]
@@ -189,40 +231,21 @@ impl Watch {
             if let Ok(value) = inspect(&site.keys) {
                 let object = &mut self.objects[tap.0 as usize];
                 object.value = value;
-                self.fired.extend((!object.listeners.is_empty()).then_some(*tap));
+                if object.audience != 0 {
+                    self.fired.push_back(*tap);
+                }
             }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_fired(&mut self) -> Option<Tap> {
+        self.fired.pop_front()
     }
 
     #[inline(always)]
     pub(crate) fn tap_of_pole(&self, pole: u32) -> Option<Tap> {
         self.poles.get(pole as usize)?.0
-    }
-
-    pub(crate) fn fire_pole(&mut self, tap: Tap, message: Text) {
-        self.fired.push(tap);
-        self.message = message;
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_fired(&self) -> bool {
-        !self.fired.is_empty()
-    }
-
-    #[inline(always)]
-    pub(crate) fn notify(
-        &mut self,
-        mut handle: impl FnMut(u32, Tap, &mut Self) -> Result,
-    ) -> Result {
-        for position in 0..self.fired.len() {
-            let tap = self.fired[position];
-            for listener in 0..self.objects[tap.0 as usize].listeners.len() {
-                handle(self.objects[tap.0 as usize].listeners[listener], tap, self)?;
-            }
-        }
-        self.fired.clear();
-        self.message = Text::new();
-        Ok(())
     }
 
     /// Hands over the assigned variables of one node, or of all.
@@ -236,10 +259,9 @@ impl Watch {
             return Ok(());
         }
         let mut outcome = Ok(());
-        self.assigned.retain(|tap| match &self.objects[tap.0 as usize] {
-            Object { value, site: Some((site, _, line)), .. }
-                if only.is_none_or(|node| node == site.node) =>
-            {
+        self.assigned.retain(|tap| match &self.sources[tap.0 as usize].site {
+            Some((site, _, line)) if only.is_none_or(|node| node == site.node) => {
+                let value = &self.objects[tap.0 as usize].value;
                 if outcome.is_ok() {
                     outcome = control(site.probe, site.node, &site.keys, value).line(line.0);
                 }
@@ -266,10 +288,8 @@ impl Watch {
 
     /// A watched record or collection, to change a part of.
     pub fn composite_mut<T: Value>(&mut self, tap: Tap) -> Result<&mut T> {
-        let copy = Cell::composite(self.get(tap).as_composite::<T>()?.clone());
-        self.set(tap, copy);
-        let composite = self.objects[tap.0 as usize].value.composite.as_mut();
-        composite.and_then(Arc::get_mut).and_then(|it| it.downcast_mut()).ok_or_else(other_type)
+        self.assigned.push(tap);
+        self.cell(tap).composite_mut()
     }
 
     /// `message` in `handling`.
@@ -277,10 +297,19 @@ impl Watch {
         self.message.clone()
     }
 
-    /// `interlock` or `available` on watched poles.
-    pub fn interlock(&mut self, taps: &Array<Tap>, closed: bool) {
-        for pole in taps.iter().filter_map(|tap| self.objects[tap.0 as usize].pole) {
-            self.poles[pole as usize].1 = closed;
+    /// Closes or reopens a watched pole, and gives the ports that are bound to it.
+    pub(crate) fn interlock(&mut self, network: &Network, tap: Tap, closed: bool) -> Vec<usize> {
+        let Some(pole) = self.sources[tap.0 as usize].pole else { return Vec::new() };
+        self.poles[pole as usize].1 = closed;
+        let ports = network.ports_of_pole(pole);
+        self.closed.extend(ports.iter().filter(|_| closed).map(|&port| (port, pole)));
+        ports
+    }
+
+    /// Reopens the poles that are bound to a port.
+    pub(crate) fn reopen(&mut self, port: usize) {
+        for &(_, pole) in self.closed.range((port, 0)..(port + 1, 0)) {
+            self.poles[pole as usize].1 = false;
         }
     }
 
@@ -290,46 +319,7 @@ impl Watch {
     }
 }
 
-fn add(objects: &mut Vec<Object>, object: Object) -> Tap {
-    objects.push(object);
-    Tap(objects.len() as u32 - 1)
-}
-
-/// The one object that a header wants.
-pub fn only_tap(taps: Array<Tap>) -> Result<Tap> {
-    match taps.as_slice() {
-        [tap] => Ok(*tap),
-        several => Err(wrong_count(1, several.len())),
-    }
-}
-
-/// The objects that were passed, in the shape that a header declares.
-pub fn shape_taps<const N: usize>(
-    taps: &Array<Tap>,
-    shape: Array<Tap, N>,
-) -> Result<Array<Tap, N>> {
-    if taps.len() != shape.len() {
-        return Err(wrong_count(shape.len(), taps.len()));
-    }
-    let mut taps = taps.iter().copied();
-    shape.try_map(|_| Ok(taps.next().unwrap_or_default()))
-}
-
-fn wrong_count(wanted: usize, given: usize) -> Error {
-    Error::new(format!("the number of objects passed is {given}, but the header declares {wanted}"))
-}
-
-/// An array of objects, row by row.
-pub fn all_taps<const N: usize>(taps: &Array<Tap, N>) -> Array<Tap> {
-    taps.iter().copied().collect()
-}
-
-/// The objects within a range in each dimension, row by row.
-pub fn select_taps<const N: usize>(
-    taps: &Array<Tap, N>,
-    ranges: [(i64, i64); N],
-) -> Result<Array<Tap>> {
-    Ok(positions("the watched array", taps.bounds(), ranges)?
-        .map(|position| taps.as_slice()[position])
-        .collect())
+fn add(sources: &mut Vec<Source>, source: Source) -> Tap {
+    sources.push(source);
+    Tap(sources.len() as u32 - 1)
 }

@@ -106,10 +106,16 @@ operations! {
     NODES[names: Value] PURE, _ => { rt::Nodes::from(#names) }
     WITH_POLES[nodes: Value, poles: Value] PURE, _ => { #nodes.with_poles(#poles) }
     END[node: Value, pole: Value] PURE, _ => { rt::End::new(#node, #pole) }
+    END_OR_INNER[graph: Read, node: Value, last: Value] PURE, _ => { #graph.end(#node, #last) }
+    EXISTING_END[graph: Read, node: Value, last: Value] FAILS, _ => { #graph.existing_end(#node, #last) }
+    NAMED_NODE[names: Value] FAILS, _ => { rt::graph::Node::written(#names) }
+    NODE_OF_TEXT[name: Value] PURE, _ => { rt::graph::Node::named(#name) }
     WITH_NODES[graph: Value, nodes: Value] FAILS, _ => { #graph.with_nodes(#nodes) }
     WITH_EDGE[graph: Value, from: Value, to: Value] FAILS, _ => { #graph.with_edge(#from, #to) }
     WITH_ARC[graph: Value, from: Value, to: Value] FAILS, _ => { #graph.with_arc(#from, #to) }
     WITHOUT_NODES[graph: Value, nodes: Value] FAILS, _ => { #graph.without_nodes(#nodes) }
+    WITHOUT_EDGE[graph: Value, from: Value, to: Value] FAILS, _ => { #graph.without_edge(#from, #to) }
+    WITHOUT_ARC[graph: Value, from: Value, to: Value] FAILS, _ => { #graph.without_arc(#from, #to) }
     WITHOUT_LINKS[graph: Value, links: Read] FAILS, _ => { #graph.without_links(&#links) }
     COMMON[a: Value, b: Read] FAILS, _ => { #a.intersection(&#b) }
     DELAY[graph: Value, delay: Value] FAILS | LINK_DELAYS, line => { #graph.with_delay(#delay, #line) }
@@ -156,7 +162,10 @@ operations! {
     SHAPED_TAPS[taps: Read, shape: Value] FAILS, _ => { rt::shape_taps(&#taps, #shape) }
     TRIGGERED_BY[tap: Read] PURE, _ => { trigger == #tap }
     TRIGGERED_AMONG[taps: Read] PURE, _ => { #taps.contains(&trigger) }
+    MARKED_TAPS[taps: Read] PURE, _ => { rt::mark_taps(&#taps) }
+    TRIGGERED_MARKED[marks: Read] PURE, _ => { rt::is_marked(&#marks, trigger) }
     TRIGGER_TEXT[] MESSAGE_AS_TEXT, _ => { watch.message() }
-    CLOSE_TAPS[taps: Read, closed: Value] PURE, _ => { watch.interlock(&#taps, #closed) }
+    CLOSE_TAPS[taps: Read, closed: Value] METHOD | EFFECT, _ => { ctx.interlock_watched(watch, &#taps, #closed) }
+    PASS[condition: Place] PLACED | EFFECT, _ => { #condition.pass(watch, ctx) }
     PROCESS[procedure: Place] PLACED | EFFECT, _ => { #procedure.processing(watch, ctx) }
 }

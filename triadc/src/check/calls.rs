@@ -210,6 +210,7 @@ impl Checker<'_> {
         };
         let expected = (first.signature)().0;
         let values = written.iter().enumerate().map(|(i, written)| match expected.get(i) {
+            Some(Type::Node) if expected[0] == Type::Graph => self.node_of_given_graph(written),
             Some(Type::Node) => self.node_value(written),
             _ => self.value(written),
         });
@@ -227,6 +228,9 @@ impl Checker<'_> {
         }
         if row.name == "Length" && is_neighbors(&values[0]) {
             return self.apply(&Builtin::named("Degree")[0].operation, [], result, call.span);
+        }
+        if row.name == "Length" && values[0].kind == Kind::WatchedArray {
+            return self.apply(&row.operation, values[0].operands.clone(), result, call.span);
         }
         let operands: Vec<_> =
             values.into_iter().zip(&types).map(|(value, ty)| convert(value, ty)).collect();

@@ -3,13 +3,12 @@
 use super::calls::Call;
 use super::*;
 use crate::builtins::operations::*;
-use crate::resolve::text_order;
 use crate::syntax::{self, StatementKind};
 
 impl Checker<'_> {
     pub(super) fn entry(&mut self) {
         let simulations = &self.resolved.simulations;
-        let chosen = simulations.iter().copied().max_by_key(|statement| text_order(statement.span));
+        let chosen = simulations.iter().copied().max_by_key(|it| self.resolved.text_order(it.span));
         for other in simulations.iter().filter(|it| {
             chosen.is_some_and(|last| it.span != last.span && it.span.file == last.span.file)
         }) {

@@ -28,10 +28,26 @@ pub(super) fn graph_words<'w>() -> impl Iterator<Item = &'w str> {
     CONSTANTS.iter().map(|constant| constant.0).chain(["edge", "arc", "Delay"])
 }
 
+/// The first node and the links of `A <-> B -> C`.
+fn as_links(written: &syntax::Expr) -> Option<(&syntax::Expr, &[syntax::Operation])> {
+    let ExprKind::Chain(first, links) = &written.kind else { return None };
+    matches!(links[0].operator, Binary::Edge | Binary::Arc).then_some((first, links))
+}
+
 impl Checker<'_> {
     pub(super) fn graph_operation(&mut self, graph: Expr, operation: &syntax::Operation) -> Expr {
+        let start = std::iter::successors(Some(&graph), |it| it.operands.first()).last();
+        let start = start.filter(|it| it.ty == Type::Graph).and_then(Expr::root);
+        let outer = self.frame.extended;
+        self.frame.extended = start.or(outer);
+        let result = self.combined(graph, operation);
+        self.frame.extended = outer;
+        result
+    }
+
+    fn combined(&mut self, graph: Expr, operation: &syntax::Operation) -> Expr {
         let (operand, span) = (&operation.operand, operation.span);
-        let is_node = segments(operand).is_some() && !self.is_graph(operand);
+        let is_node = segments(operand).is_some() && !self.names_graph(operand);
         let (operation, operand) = match (operation.operator, &operand.kind) {
             (Binary::Add, _) => return self.joined_to(graph, operand),
             (Binary::Subtract, ExprKind::Node(nodes)) => (&WITHOUT_NODES, self.nodes(nodes)),
@@ -46,6 +62,15 @@ impl Checker<'_> {
             }
         };
         self.apply(operation, [graph, operand], Type::Graph, span)
+    }
+
+    /// Whether this is a graph variable, or a model or structure with its `[arguments]`.
+    fn names_graph(&self, written: &syntax::Expr) -> bool {
+        let name = Call::of(written).map(|call| call.name);
+        let name = name.filter(|name| self.frame.variables.get(name).is_none());
+        self.is_graph(written)
+            || matches!(name.and_then(|name| self.symbol(name)), Some(Symbol::Declared(id))
+                if matches!(self.meanings[id], Meaning::Model(_)))
     }
 
     /// `G - H` removes links, except that `G - (node A + node B)` can only mean the nodes.
@@ -65,19 +90,20 @@ impl Checker<'_> {
                 });
             }
         }
+        if let Some((first, links)) = as_links(written) {
+            return self.along(graph, first, links, [&WITHOUT_EDGE, &WITHOUT_ARC]);
+        }
         let links = self.expect(written, &Type::Graph);
         self.apply(&WITHOUT_LINKS, [graph, links], Type::Graph, span)
     }
 
     /// `graph + written`, building no second graph for a node or a link.
     pub(super) fn joined_to(&mut self, graph: Expr, written: &syntax::Expr) -> Expr {
+        if let Some((first, links)) = as_links(written) {
+            return self.linked(graph, first, links);
+        }
         let (operation, operand) = match &written.kind {
             ExprKind::Node(nodes) => (&WITH_NODES, self.nodes(nodes)),
-            ExprKind::Chain(first, links)
-                if matches!(links[0].operator, Binary::Edge | Binary::Arc) =>
-            {
-                return self.linked(graph, first, links);
-            }
             _ => {
                 let reported = self.diagnostics.len();
                 let other = self.expect(written, &Type::Graph);
@@ -98,25 +124,45 @@ impl Checker<'_> {
         first: &syntax::Expr,
         links: &[syntax::Operation],
     ) -> Expr {
+        self.along(graph, first, links, [&WITH_EDGE, &WITH_ARC])
+    }
+
+    /// Applies one operation for each edge of a chain, and another for each arc.
+    fn along(
+        &mut self,
+        graph: Expr,
+        first: &syntax::Expr,
+        links: &[syntax::Operation],
+        [for_edge, for_arc]: [&'static Operation; 2],
+    ) -> Expr {
         let mut from = first;
         self.in_steps(graph, links, |this, graph, link| {
-            let operation = if link.operator == Binary::Edge { &WITH_EDGE } else { &WITH_ARC };
+            let operation = if link.operator == Binary::Edge { for_edge } else { for_arc };
             let operands = [graph, this.end(from), this.end(&link.operand)];
             from = &link.operand;
             this.apply(operation, operands, Type::Graph, link.span)
         })
     }
 
-    /// `A`, `A.P`, `G.A` or `G.A.P`.
+    /// `A`, `A.P`, `G.A` or `G.A.P`. Only the graph knows whether `P` is a node inside `A`.
     fn end(&mut self, written: &syntax::Expr) -> Expr {
+        let span = written.span;
         let Some(mut path) = self.path(written) else { return Expr::error() };
         self.refuse_ranges(&path.segments);
-        let pole =
-            (path.segments.len() > 1).then(|| path.segments.split_off(path.segments.len() - 1));
-        let node = self.existing(path, written.span);
-        let pole = pole.map(|pole| self.names(&pole));
-        let pole = self.optional(pole, written.span);
-        self.internal(&END, [node, pole], written.span)
+        if path.segments.len() == 1 {
+            let operands = [self.existing(path, span), self.optional(None, span)];
+            return self.internal(&END, operands, span);
+        }
+        let last = path.segments.split_off(path.segments.len() - 1);
+        let (node, last) = (self.node_names(&path.segments), self.names(&last));
+        match (path.graph, self.frame.extended.or(self.frame.graph)) {
+            (Some(graph), _) => self.internal(&EXISTING_END, [graph, node, last], span),
+            (None, Some(id)) => self.internal(&END_OR_INNER, [self.variable(id), node, last], span),
+            (None, None) => {
+                let pole = self.optional(Some(last), span);
+                self.internal(&END, [node, pole], span)
+            }
+        }
     }
 
     /// The names in a path, which must be in its graph if it has one.
@@ -164,7 +210,8 @@ impl Checker<'_> {
         let &(name, operation, types) =
             CONSTANTS.iter().find(|it| it.0.eq_ignore_ascii_case(call.name))?;
         let (numbers, nodes) = match &call.groups[..] {
-            [] | [_] if name == "random" => return None,
+            [] if name == "random" => return None,
+            [only] if name == "random" && only.arguments.is_empty() => return None,
             [nodes] => (&[][..], nodes),
             [numbers, nodes] => (&numbers.arguments[..], nodes),
             _ => return Some(self.misused_constant(call, name, types)),
@@ -187,14 +234,13 @@ impl Checker<'_> {
     }
 
     fn misused_constant(&mut self, call: &Call, name: &str, types: &[Type]) -> Expr {
-        let numbers = ["", "(2)", "(2, 3)"][types.len()];
-        let error = Diagnostic::error(
-            call.span,
-            format!(
-                "`{name}` takes {} and then its nodes",
-                counted(types.len(), "number", "numbers")
-            ),
-        );
+        let (wanted, numbers) = match types {
+            [] => ("its nodes", ""),
+            [Type::Real] => ("a probability and then its nodes", "(0.1)"),
+            [_] => ("a number and then its nodes", "(2)"),
+            _ => ("two numbers and then its nodes", "(2, 3)"),
+        };
+        let error = Diagnostic::error(call.span, format!("`{name}` takes {wanted}"));
         self.report(error.help(format!("write it like `{name}{numbers}(Node[1..n])`")))
     }
 }

@@ -115,6 +115,8 @@ struct Frame<'a> {
     loops: usize,
     /// The graph that a model or structure is building.
     graph: Option<VariableId>,
+    /// The graph variable that the present `+` or `-` starts from.
+    extended: Option<VariableId>,
     routine: Option<RoutineId>,
     /// The piece of the routine being read, with what operations did to it.
     part: Option<&'a Part<'a>>,
@@ -135,6 +137,7 @@ impl Frame<'_> {
             variables: Variables::default(),
             loops: 0,
             graph: None,
+            extended: None,
             routine: None,
             part: None,
             polus_index: None,

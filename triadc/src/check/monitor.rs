@@ -2,7 +2,11 @@
 
 use super::calls::Call;
 use super::*;
+use crate::builtins::operations::{PASS, PROCESS};
 use crate::syntax::{self, Header, Invocation};
+
+/// Conditions that each call the one before twice would otherwise double with each declaration.
+const MAX_ATTACHED: usize = 1000;
 
 impl<'a> Checker<'a> {
     pub(super) fn monitor(&mut self, id: DeclarationId) -> MonitorId {
@@ -44,16 +48,9 @@ impl<'a> Checker<'a> {
                     let is_procedure = |id: &VariableId| {
                         matches!(this.program.variables[*id].ty, Type::Monitor(_))
                     };
-                    MonitorSections::Condition {
-                        pass,
-                        procedures: this
-                            .frame
-                            .members
-                            .iter()
-                            .copied()
-                            .filter(is_procedure)
-                            .collect(),
-                    }
+                    let procedures = this.frame.members.iter().copied().filter(is_procedure);
+                    let procedures = this.limited(procedures.collect(), name);
+                    MonitorSections::Condition { pass, procedures }
                 }
                 _ => MonitorSections::Unchecked,
             };
@@ -63,6 +60,17 @@ impl<'a> Checker<'a> {
                 (sections, std::mem::take(&mut this.frame.members));
         });
         monitor
+    }
+
+    /// The calls of a condition, or none if they attach too many instances at all depths.
+    fn limited(&mut self, calls: Vec<VariableId>, name: &syntax::Name) -> Vec<VariableId> {
+        if self.program.attached(&calls).len() <= MAX_ATTACHED {
+            return calls;
+        }
+        let message =
+            format!("a condition attaches at most {MAX_ATTACHED} procedures and conditions");
+        self.error(name.span, message);
+        Vec::new()
     }
 
     fn monitor_header(
@@ -106,7 +114,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    /// The declaration of a procedure: the user's, or else a standard one in any letter case.
+    /// The user's procedure or condition, or else a standard procedure in any letter case.
     fn find_procedure(&self, call: &Call) -> Option<DeclarationId> {
         let symbol = self.symbol(call.name).or_else(|| {
             let standard = self.resolved.standard?;
@@ -125,9 +133,7 @@ impl<'a> Checker<'a> {
             for_integer.or(self.resolved.lookup(standard, name))
         });
         match symbol? {
-            Symbol::Declared(id) if matches!(self.kind_of(id), DeclarationKind::Procedure(_)) => {
-                Some(id)
-            }
+            Symbol::Declared(id) if matches!(self.meanings[id], Meaning::Monitor(_)) => Some(id),
             _ => None,
         }
     }
@@ -142,10 +148,22 @@ impl<'a> Checker<'a> {
         let Some(call) = Call::of(&written.callee) else { return false };
         let Some(id) = self.find_procedure(&call) else { return false };
         if self.frame.site != Site::Condition {
-            self.error(call.span, "an information procedure is called from a `simcondition`");
+            let message = format!("`{}` is {}", call.name, self.kind_of(id).noun());
+            let error =
+                Diagnostic::error(call.span, message + ", so only a `simcondition` calls it");
+            let help = format!("attach it to a run with `simulate m on {}(…)`", call.name);
+            let is_condition = matches!(self.kind_of(id), DeclarationKind::Condition(_));
+            self.report(Diagnostic { help: is_condition.then_some(help), ..error });
             return true;
         }
         let monitor = self.monitor(id);
+        if let MonitorSections::Unchecked = self.program.monitors[monitor].sections {
+            let error = Diagnostic::error(call.span, format!("`{}` calls itself", call.name));
+            self.report(
+                error.help("each call is attached before the run, so this would never end"),
+            );
+            return true;
+        }
         let is_standard = Some(self.resolved.entries[id].scope) == self.resolved.standard;
         let value = self.attach(monitor, &call, |this, written, object| {
             this.passed_object(written, object, is_standard)
@@ -174,9 +192,15 @@ impl<'a> Checker<'a> {
         );
         self.frame.members.push(instance);
         self.frame.prepare.push(Statement::Assign(self.variable(instance), value));
+        let Monitor { sections, result: declared, .. } = &self.program.monitors[monitor];
+        // A procedure without a result has only its outputs to process.
+        let is_asked = result.is_some() || declared.is_none() && written.outputs.is_some();
+        let run = match sections {
+            MonitorSections::Condition { .. } => Some(&PASS),
+            _ => is_asked.then_some(&PROCESS),
+        };
+        out.extend(run.map(|run| self.perform(run, [self.variable(instance)], call.span)));
         if let Some(target) = result {
-            use crate::builtins::operations::PROCESS;
-            out.push(self.perform(&PROCESS, [self.variable(instance)], call.span));
             match self.program.monitors[monitor].result {
                 Some(result) => self.copy_out(instance, result, target, out),
                 None => drop(self.error(
@@ -211,10 +235,9 @@ impl<'a> Checker<'a> {
         let written = group(false);
         if written.len() != objects.len() {
             let wanted = counted(objects.len(), "object", "objects");
-            return self.error(
-                call.span,
-                format!("`{}` watches {wanted}, not {}", call.name, written.len()),
-            );
+            let message = format!("`{}` watches {wanted}, not {}", call.name, written.len());
+            let help = "arguments go in `[…]`, watched objects in `(…)` and outputs in `{…}`";
+            return self.report(Diagnostic::error(call.span, message).help(help));
         }
         operands.extend(
             written.iter().zip(&objects).map(|(written, formal)| object(self, written, formal)),
@@ -267,7 +290,10 @@ impl<'a> Checker<'a> {
         out: &mut Block,
     ) {
         let (until, line) = (until.map(|until| self.expect(until, &Type::Real)), self.line(span));
-        let prefix = graph.root().map(|id| self.program.variables[id].name.clone());
+        let prefix = match graph.kind {
+            Kind::Build(model) => Some(self.program.models[model].name.clone()),
+            _ => graph.root().map(|id| self.program.variables[id].name.clone()),
+        };
         if conditions.len() > 1 {
             let shared = self.program.add_variable("graph", Type::Graph, Storage::Local);
             out.push(Statement::Let(shared, std::mem::replace(&mut graph, self.variable(shared))));
@@ -307,7 +333,12 @@ impl<'a> Checker<'a> {
                 return Some((call?, self.monitor(id)));
             }
             Some((call, None)) => self.undeclared(call.name, call.name_span),
-            _ => self.error(written.callee.span, "expected a `simcondition`"),
+            _ => {
+                let error = Diagnostic::error(written.callee.span, "expected a `simcondition`");
+                self.report(
+                    error.help("a run is attached to a condition, which calls the procedures"),
+                )
+            }
         };
         None
     }

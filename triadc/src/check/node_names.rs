@@ -104,6 +104,27 @@ impl Checker<'_> {
         self.apply(&NODE_OF, operands, Type::Node, written.span)
     }
 
+    /// A node to be looked up in a graph that is given beside it, where its name is enough.
+    pub(super) fn node_of_given_graph(&mut self, written: &syntax::Expr) -> Expr {
+        let is_declared = |name| {
+            self.frame.variables.get(name).is_some()
+                || matches!(self.symbol(name), Some(Symbol::Declared(id))
+                    if matches!(self.meanings[id], Meaning::Constant | Meaning::Function(_)))
+        };
+        let path = segments(written).filter(|_| !self.is_node_of_graph(written));
+        let (operation, name) = match path.filter(|path| !is_declared(path[0].name)) {
+            Some(path) => {
+                self.refuse_ranges(&path);
+                (&NAMED_NODE, self.names(&path))
+            }
+            None => match self.value(written) {
+                name if name.ty == Type::Text => (&NODE_OF_TEXT, name),
+                other => return other,
+            },
+        };
+        self.apply(operation, [name], Type::Node, written.span)
+    }
+
     pub(super) fn refuse_ranges(&mut self, segments: &[Segment]) {
         for index in segments.iter().flat_map(|segment| &segment.indices).copied().flatten() {
             if let Some(to) = &index.to {
@@ -125,6 +146,12 @@ impl Checker<'_> {
             {
                 let node = self.value(only.whole);
                 self.internal(&NAME_OF_NODE, [node], only.span)
+            }
+            [only] if self.leading_type(only).and_then(Type::element) == Some(&Type::Node) => {
+                let message = format!("`{}` holds several nodes, but one is named here", only.name);
+                let help =
+                    format!("take them in turn, with `foreach u in {} do … endf`", only.name);
+                self.report(Diagnostic::error(only.whole.span, message).help(help))
             }
             _ => self.names(segments),
         }

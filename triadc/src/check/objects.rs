@@ -5,6 +5,7 @@ use super::node_names::segments;
 use super::poles::name_and_indices;
 use super::*;
 use crate::builtins::operations::*;
+use crate::builtins::{CONTEXT, has};
 use crate::syntax::{self, Index, Label, TypeKind, Watched, WatchedKind};
 
 fn taps() -> Type {
@@ -80,10 +81,9 @@ impl Checker<'_> {
         let Some(object) = self.object_named(name).cloned() else {
             let known =
                 self.frame.objects.iter().map(|it| self.program.variables[it.handle].name.as_str());
-            let error = Diagnostic::error(
-                written.span,
-                "expected one of the watched objects in the header",
-            );
+            let message = "expected one of the watched objects in the header";
+            let error = Diagnostic::error(written.span, message)
+                .help("the header lists them, as in `(in real v; event e; polus p)`");
             self.report(error.suggest(name, known));
             return None;
         };
@@ -149,7 +149,12 @@ impl Checker<'_> {
         if !agrees {
             let (wanted, found) =
                 (self.describe_object(&formal.kind), self.describe_object(&actual.kind));
-            return self.error(written.span, format!("expected {wanted}, found {found}"));
+            let error =
+                Diagnostic::error(written.span, format!("expected {wanted}, found {found}"));
+            return self.report(match self.is_assigned(formal) {
+                true => error.help("the procedure assigns it, so the types must be the same"),
+                false => error,
+            });
         }
         self.program.variables[actual.handle].assignments += usize::from(self.is_assigned(formal));
         self.fitted(value, formal, written.span)
@@ -166,7 +171,8 @@ impl Checker<'_> {
         let Some(mut path) = segments(written).filter(|path| path.len() > 1) else {
             return self.error(span, "expected a node and something in it, as in `Server.queue`");
         };
-        if path.len() > 2 && Some(path[0].name) == graph {
+        let is_inner = |rest| formal.kind == ObjectKind::Pole || self.is_in_routines(rest);
+        if path.len() > 2 && Some(path[0].name) == graph && is_inner(&path[1..]) {
             path.remove(0);
         }
         let all = match &formal.kind {
@@ -255,8 +261,28 @@ impl Checker<'_> {
         if !object.triggers {
             return Constant::Boolean(false).into();
         }
-        let operation = if value.ty == Type::Tap { &TRIGGERED_BY } else { &TRIGGERED_AMONG };
-        self.apply(operation, [value], Type::Boolean, label.span)
+        let is_fixed = !value.any(&|it| match it.kind {
+            Kind::Variable(id) => id != object.handle,
+            Kind::Operation(operation) => has(operation.traits, CONTEXT),
+            Kind::Call(_) | Kind::Watched | Kind::WatchedArray => true,
+            _ => false,
+        });
+        let (operation, operand) = match value.ty {
+            Type::Tap => (&TRIGGERED_BY, value),
+            _ if is_fixed => (&TRIGGERED_MARKED, self.marks(value, label.span)),
+            _ => (&TRIGGERED_AMONG, value),
+        };
+        self.apply(operation, [operand], Type::Boolean, label.span)
+    }
+
+    /// A member that marks these taps before the run, so that no trigger has to search them.
+    fn marks(&mut self, taps: Expr, span: Span) -> Expr {
+        let ty = Type::Array(1, Box::new(Type::Boolean));
+        let id = self.program.add_variable("arm", ty.clone(), Storage::Member);
+        let marks = self.apply(&MARKED_TAPS, [taps], ty, span);
+        self.frame.members.push(id);
+        self.frame.prepare.push(Statement::Let(id, marks));
+        self.variable(id)
     }
 
     pub(super) fn interlock_watched(
@@ -267,7 +293,8 @@ impl Checker<'_> {
         out: &mut Block,
     ) {
         if poles.is_empty() {
-            self.error(span, "name a watched pole here");
+            let error = Diagnostic::error(span, "only a routine can close or open its whole node");
+            self.report(error.help("name a watched pole, as in `interlock P`"));
         }
         for written in poles {
             let Some((object, mut value)) = self.own_object(written) else { continue };

@@ -3,7 +3,7 @@
 //! Which routine a node runs is known only at run time, so every routine that has something of
 //! that name gets a probe for it.
 
-use super::node_names::{Path, Segment};
+use super::node_names::{Path, Segment, segments};
 use super::*;
 use crate::builtins::operations::*;
 use crate::syntax::{self, Index, ObserveMode};
@@ -28,19 +28,27 @@ pub(super) struct Found<'s, 'e> {
 }
 
 impl Checker<'_> {
+    fn cut<'s, 'e>(&self, path: &'s [Segment<'e>]) -> Option<Found<'s, 'e>> {
+        (1..path.len()).find_map(|cut| {
+            let (node, inner) = path.split_at(cut);
+            let routines = 0..self.program.routines.len();
+            let candidates: Vec<_> = routines.flat_map(|id| self.candidates(id, inner)).collect();
+            (!candidates.is_empty()).then_some(Found { node, inner, candidates })
+        })
+    }
+
+    /// Whether the path is a node and then something that a routine has.
+    pub(super) fn is_in_routines(&self, path: &[Segment]) -> bool {
+        self.cut(path).is_some()
+    }
+
     pub(super) fn find_in_routines<'s, 'e>(
         &mut self,
         path: &'s [Segment<'e>],
         span: Span,
     ) -> Option<Found<'s, 'e>> {
-        for cut in 1..path.len() {
-            let (node, inner) = path.split_at(cut);
-            let candidates: Vec<_> = (0..self.program.routines.len())
-                .flat_map(|id| self.candidates(id, inner))
-                .collect();
-            if !candidates.is_empty() {
-                return Some(Found { node, inner, candidates });
-            }
+        if let Some(found) = self.cut(path) {
+            return Some(found);
         }
         let program = &self.program;
         let variables =
@@ -157,7 +165,15 @@ impl Checker<'_> {
             } else {
                 format!("`{}`", self.show(&first))
             };
-            self.error(span, format!("expected {wanted}, but this is {is}"));
+            let error = Diagnostic::error(span, format!("expected {wanted}, but this is {is}"));
+            let help = match first {
+                Type::Array(..) => {
+                    Some("name an element, as in `A.x[0]`, or a range, as in `A.x[0:9]`")
+                }
+                Type::Record(_) => Some("name a field, as in `A.job.size`"),
+                _ => None,
+            };
+            self.report(Diagnostic { help: help.map(String::from), ..error });
         }
         !found.candidates.is_empty()
     }
@@ -179,15 +195,31 @@ impl Checker<'_> {
         for candidate in found.candidates.iter().filter(|candidate| candidate.keys == first.keys) {
             let probe =
                 Probe { routine: candidate.routine, target: candidate.target.clone(), purpose };
-            let all = &mut self.program.probes;
-            probes.push(all.iter().position(|known| *known == probe).unwrap_or_else(|| {
-                all.push(probe);
-                all.len() - 1
-            }));
+            probes.push(self.probe(probe));
         }
         let subject =
             Subject { name: found.inner[0].name.to_owned(), probes, transient: first.transient };
         Expr::new(Kind::Subject(subject), selectors, Type::Internal, self.line(span))
+    }
+
+    /// One probe serves all that read or assign a watched variable, so that they share its copy.
+    fn probe(&mut self, probe: Probe) -> ProbeId {
+        let all = &mut self.program.probes;
+        let role = |it: &Probe| match it.purpose {
+            Purpose::Control => Purpose::Watch,
+            purpose => purpose,
+        };
+        let is_same = |known: &Probe| {
+            (known.routine, &known.target, role(known))
+                == (probe.routine, &probe.target, role(&probe))
+        };
+        let id = all.iter().position(is_same).unwrap_or(all.len());
+        match all.get_mut(id) {
+            Some(known) if probe.purpose == Purpose::Control => *known = probe,
+            Some(_) => {}
+            None => all.push(probe),
+        }
+        id
     }
 
     fn selector(&mut self, index: &Index, ty: &Type) -> Expr {
@@ -207,7 +239,13 @@ impl Checker<'_> {
 
     pub(super) fn observe(&mut self, written: &syntax::Observe, span: Span, out: &mut Block) {
         let target = written.target.span;
-        let Some(Path { graph, segments }) = self.path(&written.target) else { return };
+        let Some(mut path) = self.path(&written.target) else { return };
+        let whole = segments(&written.target).unwrap_or_default();
+        // A node may have the name of its model.
+        if !self.is_in_routines(&path.segments) && self.is_in_routines(&whole) {
+            path = Path { graph: None, segments: whole };
+        }
+        let Path { graph, segments } = path;
         let graph = self.graph_to_change(graph, span);
         let Some(mut found) = self.find_in_routines(&segments, target) else { return };
         let is_measurable = |ty: &Type| {
@@ -216,7 +254,10 @@ impl Checker<'_> {
         };
         let is_event = written.mode == ObserveMode::Plain
             && !found.candidates.iter().any(|it| is_measurable(&it.ty));
-        let wanted = "a number, a boolean, a list, a set or a map to observe";
+        let wanted = match written.mode {
+            ObserveMode::Plain => "a number, a boolean, a list, a set, a map or an event",
+            _ => "a number, a boolean, a list, a set or a map",
+        };
         if !self.narrow(&mut found, wanted, target, |ty| {
             if is_event { *ty == Type::Void } else { is_measurable(ty) }
         }) {

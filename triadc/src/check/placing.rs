@@ -15,7 +15,15 @@ impl Checker<'_> {
         span: Span,
         out: &mut Block,
     ) {
-        let mut routine = self.expect(value, &Type::Instance);
+        let mut routine = match self.value(value) {
+            model if model.ty == Type::Graph => {
+                let error = Diagnostic::error(value.span, "expected a routine, found a model");
+                self.report(
+                    error.help("a node is opened into a model with `put Lan on M.Site <Gateway>`"),
+                )
+            }
+            routine => self.coerce(routine, &Type::Instance, value.span),
+        };
         if targets.len() > 1 {
             let shared = self.program.add_variable("instance", Type::Instance, Storage::Local);
             out.push(Statement::Let(
@@ -23,7 +31,7 @@ impl Checker<'_> {
                 std::mem::replace(&mut routine, self.variable(shared)),
             ));
         } else if targets.is_empty() {
-            self.error(span, "`routine(…)` needs a node");
+            self.error(span, "`routine(…)` needs a node, as in `routine(Server)`");
         }
         for target in targets {
             let Some((graph, nodes)) = self.nodes_to_change(target) else { continue };
@@ -75,7 +83,9 @@ impl Checker<'_> {
                 out.push(self.perform(&OPEN, [graph, value, nodes, gateways], span));
             }
             (Type::Graph, None) => {
-                drop(self.error(target.span, "a model is put on a node, not on a whole graph"))
+                let message = "a model is put on a node, not on a whole graph";
+                let help = "name the node to open, as in `M.Site`, or join two graphs with `+`";
+                self.report(Diagnostic::error(target.span, message).help(help));
             }
             (ty, _) => drop(self.error(
                 written.span,
@@ -104,8 +114,7 @@ impl Checker<'_> {
         let Some(mut path) = segments(&binding.inner) else {
             return self.error(span, "expected a node of the inner model");
         };
-        let pole =
-            (binding.outer.is_some() && path.len() > 1).then(|| path.split_off(path.len() - 1));
+        let pole = (path.len() > 1).then(|| path.split_off(path.len() - 1));
         let node = self.names(&path);
         let pole = pole.map(|pole| self.names(&pole));
         let outer = binding.outer.as_ref().map(|outer| self.pole_names(outer));

@@ -51,47 +51,62 @@ impl Generator<'_> {
         }
     }
 
-    fn condition_methods(&self, pass: FunctionId, procedures: &[VariableId]) -> TokenStream {
-        let fields: Vec<_> = procedures.iter().map(|id| &self.names.fields[id]).collect();
-        let listeners: Vec<_> = (0..procedures.len()).map(number).collect();
-        let listens =
-            procedures.iter().zip(&fields).zip(&listeners).map(|((&id, field), listener)| {
-                let Type::Monitor(monitor) = self.program.variables[id].ty else { return quote!() };
-                let objects =
-                    self.program.monitors[monitor].objects.iter().filter(|object| object.triggers);
-                let calls = objects.map(|object| {
-                    match (
-                        &self.program.variables[object.handle].ty,
-                        &self.names.fields[&object.handle],
-                    ) {
-                        (Type::Tap, handle) => {
-                            quote!(watch.listen(#listener, [&self.#field.#handle]);)
-                        }
-                        (_, handles) => quote!(watch.listen(#listener, &self.#field.#handles);),
-                    }
-                });
-                calls.collect()
-            });
-        let handle = match procedures {
-            [] => quote!(Ok(())),
-            _ => {
-                quote!(match listener { #(#listeners => self.#fields.handling(trigger, watch, ctx),)* _ => Ok(()) })
+    fn condition_methods(&self, pass: FunctionId, calls: &[VariableId]) -> TokenStream {
+        let (mut starts, mut procedures) = (Vec::new(), Vec::new());
+        for (path, monitor) in self.program.attached(calls) {
+            let path = path.iter().map(|id| &self.names.fields[id]);
+            let it = quote!(self #(.#path)*);
+            starts.push(quote!(#it.prepare(watch, ctx)?;));
+            if let MonitorSections::Procedure { .. } = monitor.sections {
+                let listener = number(procedures.len());
+                for object in monitor.objects.iter().filter(|object| object.triggers) {
+                    let handle = &self.names.fields[&object.handle];
+                    starts.push(match self.program.variables[object.handle].ty {
+                        Type::Tap => quote!(watch.listen(#listener, [&#it.#handle]);),
+                        _ => quote!(watch.listen(#listener, &#it.#handle);),
+                    });
+                }
+                starts.push(quote!(#it.initial(watch, ctx)?;));
+                procedures.push(it);
             }
-        };
-        let pass = self.monitor_method(pass, None);
+        }
+        let (handle, pass) = (handlers(&procedures), self.monitor_method(pass, None));
         quote! {
             fn start(&mut self, watch: &mut rt::Watch, ctx: &mut rt::World) -> rt::Result {
                 self.prepare(watch, ctx)?;
-                #(self.#fields.prepare(watch, ctx)?; #listens self.#fields.initial(watch, ctx)?;)*
+                #(#starts)*
                 Ok(())
             }
 
             #[inline]
-            fn handle(&mut self, listener: u32, trigger: rt::Tap, watch: &mut rt::Watch, ctx: &mut rt::World) -> rt::Result {
+            fn handle(&mut self, audience: rt::Audience, trigger: rt::Tap, watch: &mut rt::Watch, ctx: &mut rt::World) -> rt::Result {
                 #handle
+                Ok(())
             }
 
             #pass
+        }
+    }
+
+    /// The constants of `rt::Condition` that say what has to be written back.
+    fn assignment_constants(&self) -> TokenStream {
+        let probes = &self.program.probes;
+        let variable = |probe: &Probe| match probe.target {
+            ProbeTarget::Variable(id, _) => Some(id),
+            ProbeTarget::Event(_) => None,
+        };
+        let assigning = || probes.iter().filter(|it| it.purpose == Purpose::Control);
+        let overlapping = probes.iter().enumerate().filter(|&(_, probe)| {
+            matches!(probe.purpose, Purpose::Watch | Purpose::Control)
+                && assigning().any(|other| other != probe && variable(other) == variable(probe))
+        });
+        let overlapping = overlapping.map(|(id, _)| number(id));
+        match assigning().next() {
+            Some(_) => quote! {
+                const ASSIGNS: bool = true;
+                const OVERLAPPING: &'static [u32] = &[#(#overlapping),*];
+            },
+            None => quote!(),
         }
     }
 
@@ -109,7 +124,11 @@ impl Generator<'_> {
         let methods = [
             (quote!(start), quote!(), quote!()),
             (quote!(pass), quote!(), quote!()),
-            (quote!(handle), quote!(listener: u32, trigger: rt::Tap,), quote!(listener, trigger,)),
+            (
+                quote!(handle),
+                quote!(audience: rt::Audience, trigger: rt::Tap,),
+                quote!(audience, trigger,),
+            ),
         ];
         let methods = methods.map(|(method, parameters, arguments)| quote! {
             #[inline]
@@ -120,6 +139,7 @@ impl Generator<'_> {
                 }
             }
         });
+        let constants = self.assignment_constants();
         quote! {
             /// The condition of a run.
             #[derive(Clone, Debug, Default)]
@@ -133,7 +153,28 @@ impl Generator<'_> {
                 )*
             }
 
-            impl rt::Condition for #name { #(#methods)* }
+            impl rt::Condition for #name { #constants #(#methods)* }
         }
     }
+}
+
+/// Runs `handling` in each procedure of an `rt::Audience`.
+fn handlers(procedures: &[TokenStream]) -> TokenStream {
+    const LATER: usize = 63;
+    let mut calls = procedures.iter().enumerate().map(|(listener, procedure)| {
+        (number(listener), quote!(#procedure.handling(trigger, watch, ctx)?))
+    });
+    let (bits, first): (Vec<_>, Vec<_>) = calls.by_ref().take(LATER).unzip();
+    let (listeners, others): (Vec<_>, Vec<_>) = calls.unzip();
+    let (later, last) = (!others.is_empty(), number(LATER));
+    let later = later.then(|| {
+        quote! {
+            if audience & (1 << #last) != 0 {
+                for listener in watch.later_listeners(trigger) {
+                    match listener { #(#listeners => #others,)* _ => {} }
+                }
+            }
+        }
+    });
+    quote!(#(if audience & (1 << #bits) != 0 { #first; })* #later)
 }

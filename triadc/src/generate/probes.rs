@@ -84,6 +84,14 @@ impl Generator<'_> {
         }
     }
 
+    fn copy_to_cell(&self, variable: VariableId, steps: &[Step]) -> TokenStream {
+        match self.probed(variable, steps, &quote!(get)) {
+            (place, ty) if !ty.is_scalar() => quote!(cell.store_composite(&#place)),
+            (place, ty) if self.is_copy(ty) => quote!(cell.store(#place)),
+            (place, _) => quote!(cell.store(#place.clone())),
+        }
+    }
+
     /// The arms of `measure`, `inspect` and `control` for one routine.
     pub(super) fn probe_arms(&self, routine: RoutineId) -> [Vec<TokenStream>; 3] {
         let [mut measure, mut inspect, mut control] = [const { Vec::new() }; 3];
@@ -142,7 +150,7 @@ impl Generator<'_> {
             self.probes_of(routine).filter(|(_, probe)| probe.target == ProbeTarget::Event(event));
         let reports = probes.map(|(id, probe)| match probe.purpose {
             Purpose::Observe => quote!(ctx.observe(#id, 1.0);),
-            _ => quote!(ctx.mirror(#id, &[], |_| Ok(rt::Cell::default())); ctx.notify()?;),
+            _ => quote!(ctx.changed(#id, |_| ())?;),
         });
         reports.collect()
     }
@@ -191,29 +199,46 @@ impl<'g> Code<'g> {
 
     /// Tells whatever looks at a settled place that it has been assigned.
     pub fn report_assignment(&mut self, place: &Expr) {
-        let mut is_watched = false;
-        for (id, purpose, variable, steps) in self.probes_on(place) {
-            let Some(indices) = shared_indices(place, steps) else { continue };
-            let keys = indices.into_iter().map(|index| match index.ty {
-                Type::Any => index.clone(),
-                _ => Expr::new(Kind::Convert, vec![index.clone()], Type::Any, 0),
-            });
-            let keys = self.values(&keys.collect::<Vec<_>>());
-            self.before.push(match purpose {
-                Purpose::Observe if steps.iter().all(|step| matches!(step, Step::Field(_))) => {
-                    let value = self.g.measured(variable, steps);
-                    quote!(ctx.observe(#id, #value);)
-                }
-                Purpose::Observe => quote!(ctx.observe_elements(#id, &[#(#keys),*], |keys| self.measure(#id, keys));),
-                _ => quote!(ctx.mirror(#id, &[#(#keys),*], |keys| self.inspect(#id, keys));),
-            });
-            is_watched |= purpose != Purpose::Observe;
+        let probes = self.probes_on(place).into_iter();
+        let probes = probes.filter_map(|it| Some((shared_indices(place, it.3)?, it)));
+        let (observed, watched): (Vec<_>, Vec<_>) =
+            probes.partition(|(_, probe)| probe.1 == Purpose::Observe);
+        let is_plain = |steps: &[Step]| steps.iter().all(|step| matches!(step, Step::Field(_)));
+        for (indices, (id, _, variable, steps)) in observed {
+            let report = if is_plain(steps) {
+                let value = self.g.measured(variable, steps);
+                quote!(ctx.observe(#id, #value);)
+            } else {
+                let keys = self.keys(&indices);
+                quote!(ctx.observe_elements(#id, #keys, |keys| self.measure(#id, keys));)
+            };
+            self.before.push(report);
         }
-        if is_watched {
-            let write_back = self.is_controlled().then(
-                || quote!(ctx.write_back(|probe, keys, value| self.control(probe, keys, value))?;),
-            );
-            self.before.push(quote!(ctx.notify()?; #write_back));
-        }
+        let report = match &watched[..] {
+            [] => return,
+            [(_, (id, _, variable, steps))] if is_plain(steps) => {
+                let copy = self.g.copy_to_cell(*variable, steps);
+                quote!(ctx.changed(#id, |cell| #copy)?;)
+            }
+            // Every copy is brought up to date before any procedure looks.
+            _ => {
+                let (ids, keys): (Vec<_>, Vec<_>) =
+                    watched.iter().map(|(indices, probe)| (&probe.0, self.keys(indices))).unzip();
+                quote!(#(ctx.mirror(#ids, #keys, |keys| self.inspect(#ids, keys));)* ctx.notify()?;)
+            }
+        };
+        let write_back = self.is_controlled().then(
+            || quote!(ctx.write_back(|probe, keys, value| self.control(probe, keys, value))?;),
+        );
+        self.before.push(quote!(#report #write_back));
+    }
+
+    fn keys(&mut self, indices: &[&Expr]) -> TokenStream {
+        let keys = indices.iter().map(|&index| match index.ty {
+            Type::Any => index.clone(),
+            _ => Expr::new(Kind::Convert, vec![index.clone()], Type::Any, 0),
+        });
+        let keys = self.values(&keys.collect::<Vec<_>>());
+        quote!(&[#(#keys),*])
     }
 }

@@ -248,6 +248,20 @@ impl Program {
             .help("declare a routine, a model or a design")
     }
 
+    /// What these calls attach at any depth, each after its caller, with the members that lead to it.
+    pub fn attached(&self, calls: &[VariableId]) -> Vec<(Vec<VariableId>, &Monitor)> {
+        let mut all = Vec::new();
+        for &call in calls {
+            let Type::Monitor(id) = self.variables[call].ty else { continue };
+            all.push((vec![call], &self.monitors[id]));
+            if let MonitorSections::Condition { procedures, .. } = &self.monitors[id].sections {
+                let inner = self.attached(procedures).into_iter();
+                all.extend(inner.map(|(path, it)| ([vec![call], path].concat(), it)));
+            }
+        }
+        all
+    }
+
     pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage) -> VariableId {
         let name = name.to_owned();
         let variable = Variable { name, ty, storage, assignments: 0, default: None, lows: None };

@@ -3,12 +3,13 @@
 //! Variables, events and poles are not here: they need types, so the checker keeps them.
 
 mod algebra;
+mod includes;
 
 pub use algebra::{Part, PartKind, RoutineText, SectionKey};
 
 use crate::diagnostic::Diagnostic;
 use crate::load::Loaded;
-use crate::source::{FileId, Span};
+use crate::source::Span;
 use crate::syntax::{Declaration, DeclarationKind, Expr, Item, Name, Statement, StatementKind};
 use std::collections::BTreeMap;
 
@@ -56,6 +57,8 @@ pub struct Resolved<'a> {
     /// For each routine name, its indices in `routines`, with the place from which each holds.
     versions: Vec<Vec<(Span, usize)>>,
     scopes: Vec<Scope<'a>>,
+    /// Each file's place in text order.
+    ranks: Vec<usize>,
 }
 
 /// A statement that stands directly in a body or at top level.
@@ -70,45 +73,17 @@ struct Placed<'a> {
 struct Resolver<'a, 'd> {
     resolved: Resolved<'a>,
     statements: Vec<Placed<'a>>,
+    /// Each name that is included alone, and the scope that wants it.
+    imports: Vec<(&'a Name, ScopeId)>,
     diagnostics: &'d mut Vec<Diagnostic>,
 }
 
-/// Text order, in which an included file comes before the one that includes it.
-pub fn text_order(span: Span) -> (std::cmp::Reverse<FileId>, u32) {
-    (std::cmp::Reverse(span.file), span.start)
-}
-
 pub fn resolve<'a>(loaded: &'a Loaded, diagnostics: &mut Vec<Diagnostic>) -> Resolved<'a> {
-    let mut resolver = Resolver { resolved: Resolved::default(), statements: vec![], diagnostics };
+    let (resolved, statements, imports) = Default::default();
+    let mut resolver = Resolver { resolved, statements, imports, diagnostics };
     resolver.new_scope(None);
     resolver.new_scope(Some(LENT));
-    let mut global = vec![0];
-    let mut next = 0;
-    while let Some(&file) = global.get(next) {
-        for include in &loaded.files[file].includes {
-            if include.only.is_none() && !global.contains(&(include.file as usize)) {
-                global.push(include.file as usize);
-            }
-        }
-        next += 1;
-    }
-    let mut homes = vec![GLOBAL; loaded.files.len()];
-    for (id, file) in loaded.files.iter().enumerate().rev() {
-        if loaded.standard == Some(id as FileId) {
-            homes[id] = resolver.new_scope(None);
-            resolver.resolved.standard = Some(homes[id]);
-        } else if !global.contains(&id) {
-            homes[id] = resolver.new_scope(Some(GLOBAL));
-        }
-        resolver.items(&file.items, homes[id]);
-    }
-    for (id, file) in loaded.files.iter().enumerate() {
-        for include in &file.includes {
-            if let Some(name) = &include.only {
-                resolver.import(name, include.file, homes[id]);
-            }
-        }
-    }
+    resolver.files(loaded);
     resolver.place_statements();
     resolver.resolved
 }
@@ -120,23 +95,28 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn items(&mut self, items: &'a [Item], home: ScopeId) {
-        let mut owner = None;
+        let (mut model, mut structure) = (None, None);
         for item in items {
             match item {
                 Item::Declaration(declaration) => {
-                    use DeclarationKind::{Model, Structure};
-                    if matches!(declaration.kind, Model(_) | Structure(_)) {
-                        owner = Some(self.resolved.entries.len());
+                    match declaration.kind {
+                        DeclarationKind::Model(_) => model = Some(self.resolved.entries.len()),
+                        DeclarationKind::Structure(_) => {
+                            structure = Some(self.resolved.entries.len())
+                        }
+                        _ => {}
                     }
                     self.declaration(declaration, home);
                 }
                 Item::Statement(statement) => match statement.kind {
                     StatementKind::Simulate { .. } if home != GLOBAL => {}
                     StatementKind::Simulate { .. } => self.resolved.simulations.push(statement),
-                    _ => self.statements.push(Placed { statement, owner, home }),
+                    _ => {
+                        self.statements.push(Placed { statement, owner: model.or(structure), home })
+                    }
                 },
                 Item::Resolution(value) => self.resolved.resolutions.push(value),
-                Item::Include { .. } => {}
+                Item::Include { only, .. } => self.imports.extend(only.iter().zip([home])),
             }
         }
     }
@@ -181,31 +161,13 @@ impl<'a> Resolver<'a, '_> {
                 Diagnostic::error(span, format!("`{name}` is declared twice"))
                     .note(first_span, "first declared here"),
             );
-        } else if span.file != 0 && scopes[home].parent == Some(GLOBAL) {
-            scopes[LENT].names.entry(name).or_insert((symbol, span));
-        }
-    }
-
-    /// Declares `name` in `home`, from any depth of `file`.
-    fn import(&mut self, name: &'a Name, file: FileId, home: ScopeId) {
-        let declared = || {
-            let all = self.resolved.scopes[GLOBAL..].iter().flat_map(|scope| &scope.names);
-            all.filter(|(_, (_, span))| span.file == file)
-        };
-        match declared().find(|(text, _)| **text == name.text) {
-            Some((_, &(symbol, _))) => self.declare(&name.text, name.span, symbol, home),
-            None => {
-                let message = format!("the included file does not declare `{}`", name.text);
-                let error = Diagnostic::error(name.span, message);
-                self.diagnostics.push(error.suggest(&name.text, declared().map(|(text, _)| *text)));
-            }
         }
     }
 
     /// Runs the operations on routines, and gives every other statement to its body.
     fn place_statements(&mut self) {
         let mut statements = std::mem::take(&mut self.statements);
-        statements.sort_by_key(|placed| text_order(placed.statement.span));
+        statements.sort_by_key(|placed| self.resolved.text_order(placed.statement.span));
         for placed in statements {
             if self.routine_operation(&placed) {
                 continue;
@@ -229,6 +191,11 @@ impl<'a> Resolved<'a> {
         std::iter::successors(Some(&self.scopes[scope]), |inner| Some(&self.scopes[inner.parent?]))
     }
 
+    /// Text order, in which a file comes after those that it includes.
+    pub fn text_order(&self, span: Span) -> (usize, u32) {
+        (self.ranks[span.file as usize], span.start)
+    }
+
     pub fn lookup(&self, scope: ScopeId, name: &str) -> Option<Symbol> {
         self.outwards(scope).find_map(|scope| Some(scope.names.get(name)?.0))
     }
@@ -241,7 +208,8 @@ impl<'a> Resolved<'a> {
     pub fn routine_at(&self, name: usize, span: Span) -> usize {
         let versions = &self.versions[name];
         let operations = &versions[1..];
-        let made = operations.partition_point(|(from, _)| text_order(*from) <= text_order(span));
+        let place = self.text_order(span);
+        let made = operations.partition_point(|(from, _)| self.text_order(*from) <= place);
         versions[made].1
     }
 
