@@ -4,9 +4,9 @@ use crate::sim::Sim;
 use rand::Rng;
 
 /// Each hop is an event, as it must be where a hop may meet others at its instant.
-pub fn chain() -> f64 {
+pub fn chain(until: f64) -> f64 {
     const N: usize = 40;
-    let mut sim = Sim::new(10_000.0);
+    let mut sim = Sim::new(until);
     let mut heard = [0_u64; N];
     (0..N).for_each(|node| sim.schedule_exponential(1.0, (node, None)));
     while let Some((node, message)) = sim.pop() {
@@ -23,7 +23,7 @@ pub fn chain() -> f64 {
     heard.iter().sum::<u64>() as f64 / N as f64
 }
 
-pub fn lockstep() -> f64 {
+pub fn lockstep(until: f64) -> f64 {
     const SIDE: u32 = 100;
     let neighbours = |node: u32| {
         let (row, column) = (node / SIDE, node % SIDE);
@@ -32,7 +32,7 @@ pub fn lockstep() -> f64 {
     };
     let links: Vec<_> = (0..SIDE * SIDE).map(neighbours).collect();
     let mut visits = vec![0_u64; links.len()];
-    let mut sim = Sim::new(500.0);
+    let mut sim = Sim::new(until);
     let step = |sim: &mut Sim<u32>, node: usize| {
         let target = links[node][sim.rng.random_range(0..4)];
         sim.schedule(1.0, target);
@@ -45,10 +45,10 @@ pub fn lockstep() -> f64 {
     visits.iter().sum::<u64>() as f64 / links.len() as f64
 }
 
-pub fn gossip() -> f64 {
+pub fn gossip(until: f64) -> f64 {
     const DIMENSIONS: u32 = 12;
     let mut peers = vec![(0_u64, 0); 1 << DIMENSIONS];
-    let mut sim = Sim::new(300.0);
+    let mut sim = Sim::new(until);
     (0..peers.len() as u32).for_each(|node| sim.schedule_exponential(1.0, (node, None)));
     while let Some((node, message)) = sim.pop() {
         if let Some(number) = message {
@@ -62,14 +62,14 @@ pub fn gossip() -> f64 {
     peers.iter().map(|peer| peer.0).sum::<u64>() as f64 / peers.len() as f64
 }
 
-pub fn hub() -> f64 {
+pub fn hub(until: f64) -> f64 {
     enum Event {
         Poll,
         Ask(u32),
         Reading([f64; 10]),
     }
     let mut serials = vec![0.0; 20_000];
-    let (mut sim, mut total) = (Sim::new(250.0), 0.0);
+    let (mut sim, mut total) = (Sim::new(until), 0.0);
     sim.schedule(0.0, Event::Poll);
     while let Some(event) = sim.pop() {
         match event {
@@ -90,10 +90,10 @@ pub fn hub() -> f64 {
     total
 }
 
-pub fn strings() -> f64 {
+pub fn strings(until: f64) -> f64 {
     const N: u32 = 1000;
     let mut delivered = vec![0_u64; N as usize];
-    let mut sim = Sim::<(u32, Option<(u32, String)>)>::new(600.0);
+    let mut sim = Sim::<(u32, Option<(u32, String)>)>::new(until);
     (0..N).for_each(|node| sim.schedule_exponential(1.0, (node, None)));
     while let Some((node, message)) = sim.pop() {
         let (step, left) = match message {

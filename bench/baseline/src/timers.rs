@@ -3,14 +3,14 @@
 use crate::sim::Sim;
 use rand::Rng;
 
-pub fn timeouts() -> f64 {
+pub fn timeouts(until: f64) -> f64 {
     enum Event {
         Ask,
         Answer,
         Timeout(u32),
     }
     const N: usize = 10_000;
-    let mut sim = Sim::new(500.0);
+    let mut sim = Sim::new(until);
     let (mut generations, mut answered) = (vec![0; N], 0_u64);
     for node in 0..N as u32 {
         sim.schedule_exponential(1.0, (node, Event::Ask));
@@ -34,10 +34,10 @@ pub fn timeouts() -> f64 {
     answered as f64 / N as f64
 }
 
-pub fn scales() -> f64 {
+pub fn scales(until: f64) -> f64 {
     const SCALES: [f64; 8] = [0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0];
     const N: usize = 10_000;
-    let mut sim = Sim::new(150_000.0);
+    let mut sim = Sim::new(until);
     let mut ticks = vec![0_u64; N];
     (0..N as u32).for_each(|node| sim.schedule_exponential(1.0, node));
     while let Some(node) = sim.pop() {
@@ -48,8 +48,8 @@ pub fn scales() -> f64 {
     ticks.iter().sum::<u64>() as f64 / N as f64
 }
 
-pub fn surge() -> f64 {
-    let mut sim = Sim::new(1200.0);
+pub fn surge(until: f64) -> f64 {
+    let mut sim = Sim::new(until);
     let mut finished = 0_u64;
     sim.schedule(0.0, true);
     while let Some(is_call) = sim.pop() {
@@ -64,8 +64,8 @@ pub fn surge() -> f64 {
     finished as f64
 }
 
-pub fn watched() -> f64 {
-    let mut sim = Sim::new(50_000.0);
+pub fn watched(until: f64) -> f64 {
+    let mut sim = Sim::new(until);
     let (mut busy, mut changes, mut first) = ([0_i64; 100], 0_u64, (0.0, 0.0));
     (0..100).for_each(|node| sim.schedule_exponential(1.0, (node, true)));
     while let Some((node, arrives)) = sim.pop() {
