@@ -2,6 +2,9 @@
 
 use crate::source::Span;
 
+/// How many diagnostics are drawn. The rest are only counted.
+pub const MAX_SHOWN: usize = 50;
+
 /// Whether a diagnostic stops compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -53,10 +56,13 @@ impl Diagnostic {
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let lower = typed.to_lowercase();
-        let allowed = (typed.chars().count() + 1) / 3;
+        let length = typed.chars().count();
+        // Short words differ by two letters without being alike, as `count` and `Round` do.
+        let allowed = if length < 3 { 0 } else { (length / 3).min(3) };
         let closest = candidates
             .into_iter()
             .filter(|candidate| *candidate != typed)
+            .filter(|candidate| candidate.chars().count().abs_diff(length) <= allowed)
             .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
             .min()
             .filter(|&(distance, _)| distance <= allowed);

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 /// The size of the largest source file, in MiB.
 const MAX_FILE_MIB: u64 = 16;
 
+pub(crate) const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// A file's position in [`Sources`].
 pub type FileId = u32;
 
@@ -104,7 +106,7 @@ impl Lines {
         let mut before = 0;
         let files = sources.iter().map(|Source { text, .. }| {
             let breaks =
-                text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+                text.match_indices(LINE_ENDS).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
             let starts: Vec<_> =
                 [0].into_iter().chain(breaks.map(|(at, _)| at as u32 + 1)).collect();
             before += starts.len() as u32;
@@ -114,8 +116,11 @@ impl Lines {
     }
 
     pub fn line(&self, span: Span) -> u32 {
-        let (before, starts) = &self.files[span.file as usize];
-        before + starts.partition_point(|&start| start <= span.start) as u32
+        self.files[span.file as usize].0 + self.line_in_file(span.file, span.start)
+    }
+
+    pub fn line_in_file(&self, file: FileId, byte: u32) -> u32 {
+        self.files[file as usize].1.partition_point(|&start| start <= byte) as u32
     }
 
     /// Each file's name, and the number of lines before it.

@@ -2,6 +2,7 @@
 
 mod cases;
 mod experiments;
+mod faults;
 mod order;
 
 use std::path::{Path, PathBuf};

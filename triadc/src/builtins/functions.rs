@@ -129,7 +129,7 @@ functions! {
     Discrete(weights: Read array(Integer)) -> Integer, RANDOM, { rt::random::discrete_array(&#weights, ctx.stream()) } "An index, in proportion to its weight";
 
     SystemTime() -> Real, METHOD, { ctx.time() } "The model time";
-    This() -> Integer, NODE, { ctx.this() } "The number of the running node";
+    this() -> Integer, NODE, { ctx.this() } "The number of the running node";
     Degree() -> Integer, NODE, { ctx.degree() } "The length of `Neighbors`";
     Neighbors() -> array(Integer), NODE, { ctx.neighbors() } "The nodes that this node's links lead to, in node order";
     NextHop(u: Value Integer) -> Integer, NODE | FAILS, { ctx.next_hop(#u) } "The lowest neighbour on a path of fewest links to u, or -1";

@@ -55,9 +55,7 @@ impl Checker<'_> {
         let Some(call) = Call::of(written) else {
             return self.error(written.span, "only a name can be called");
         };
-        let routine = self.frame.routine.map(|id| &self.program.routines[id]);
-        let mut methods = routine.into_iter().flat_map(|routine| &routine.methods);
-        if let Some(&method) = methods.find(|&&id| self.program.functions[id].name == call.name) {
+        if let Some(&(method, _)) = self.frame.announced.methods.get(call.name) {
             return self.function_call(method, &call);
         }
         let id = match self.symbol(call.name) {
@@ -174,25 +172,6 @@ impl Checker<'_> {
         self.report(error.help(format!("it is declared as `{name}({})`", list.join(", "))));
     }
 
-    pub(super) fn with_declared_lows(
-        &mut self,
-        value: Expr,
-        parameter: VariableId,
-        span: Span,
-    ) -> Expr {
-        let Some(lows) = self.program.variables[parameter].lows.clone() else { return value };
-        if matches!(value.kind, Kind::Collection(_)) && lows.iter().all(|&low| low == 0) {
-            return value;
-        }
-        let ty = value.ty.clone();
-        self.apply(
-            &STARTING_AT,
-            [value, Expr::group(lows.into_iter().map(Expr::from).collect())],
-            ty,
-            span,
-        )
-    }
-
     fn builtin(&mut self, call: &Call) -> Expr {
         let written = call.arguments();
         if call.name.eq_ignore_ascii_case("ReadTable") {
@@ -228,8 +207,14 @@ impl Checker<'_> {
         if row.name == "Length" && is_neighbors(&values[0]) {
             return self.apply(&Builtin::named("Degree")[0].operation, [], result, call.span);
         }
-        let operands: Vec<_> =
+        let mut operands: Vec<_> =
             values.into_iter().zip(&types).map(|(value, ty)| convert(value, ty)).collect();
+        if matches!(row.name, "ListAdd" | "ListInsert")
+            && let Some(item) = operands.pop()
+        {
+            let lows = self.lows_of(&operands[0]).get(1..).unwrap_or_default().to_vec();
+            operands.push(self.with_lows(item, &lows, call.span));
+        }
         self.apply(&row.operation, operands, result, call.span)
     }
 
@@ -244,11 +229,13 @@ impl Checker<'_> {
         let forms: Vec<_> = rows.iter().map(|row| format!("`{}`", row.describe())).collect();
         let expected = (rows[0].signature)().0;
         let error = if values.len() == expected.len() {
-            let is_plain = |ty: &Type| !ty.mentions(&|it| matches!(it, Type::Generic(_)));
-            let misfit = (0..values.len())
-                .find(|&i| is_plain(&expected[i]) && !fits(&values[i], &expected[i]));
-            if let (Some(i), [_]) = (misfit, rows) {
-                return self.coerce(values[i].clone(), &expected[i], written[i].span);
+            if let ([row], Some((types, _))) = (rows, bound_types(rows[0], &values)) {
+                if changes_literal(row, &values) {
+                    self.assigns(&values[0], written[0].span);
+                    return Expr::error();
+                } else if let Some(i) = (0..values.len()).find(|&i| !fits(&values[i], &types[i])) {
+                    return self.coerce(values[i].clone(), &types[i], written[i].span);
+                }
             }
             format!("`{}` cannot take `({})`", call.name, found.join(", "))
         } else {
@@ -324,6 +311,19 @@ impl Checker<'_> {
 
 /// The row's parameter and result types for these arguments, if it takes them.
 fn instantiate(row: &Builtin, values: &[Expr]) -> Option<(Vec<Type>, Type)> {
+    bound_types(row, values).filter(|(types, _)| {
+        types.len() == values.len()
+            && values.iter().zip(types).all(|(value, ty)| fits(value, ty))
+            && !changes_literal(row, values)
+    })
+}
+
+fn changes_literal(row: &Builtin, values: &[Expr]) -> bool {
+    row.operation.passing.first() == Some(&Pass::Place) && values.first().is_some_and(is_literal)
+}
+
+/// The row's parameter and result types, with its type variables taken from the arguments.
+fn bound_types(row: &Builtin, values: &[Expr]) -> Option<(Vec<Type>, Type)> {
     let (mut types, result) = (row.signature)();
     let mut bound = [None, None];
     for (pattern, value) in types.iter_mut().zip(values) {
@@ -336,11 +336,7 @@ fn instantiate(row: &Builtin, values: &[Expr]) -> Option<(Vec<Type>, Type)> {
         bind(pattern, &value.ty, &mut bound);
         *pattern = substitute(pattern, &bound)?;
     }
-    let changes_literal = row.operation.passing.first() == Some(&Pass::Place)
-        && values.first().is_some_and(is_literal);
-    let fit =
-        types.len() == values.len() && values.iter().zip(&types).all(|(value, ty)| fits(value, ty));
-    (fit && !changes_literal).then_some((types, substitute(&result, &bound)?))
+    Some((types, substitute(&result, &bound)?))
 }
 
 fn bind(pattern: &Type, actual: &Type, bound: &mut [Option<Type>; 2]) {

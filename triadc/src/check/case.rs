@@ -14,7 +14,10 @@ impl Checker<'_> {
         span: Span,
     ) -> Statement {
         if !matches!(self.frame.site, Site::Input | Site::Handling) {
-            self.error(span, "`case` stands only in the input event, or in `handling`");
+            let message = "`case` stands only in the input event, or in `handling`";
+            let help =
+                "it tells where a message came from; choose by a value with `if` and `elsif`";
+            self.report(Diagnostic::error(span, message).help(help));
             return Statement::Block(Vec::new());
         }
         let labels = arms.iter().flat_map(|arm| &arm.labels);
@@ -60,7 +63,7 @@ impl Checker<'_> {
         is_alone: bool,
         body: &mut Block,
     ) -> Expr {
-        if let (Some(_), Some(subject)) = (&label.prefix, &label.subject) {
+        if let (Some(written), Some(subject)) = (&label.prefix, &label.subject) {
             let Some(name) = subject.name() else {
                 return self.error(subject.span, "expected a name for the message, as in `Job j:`");
             };
@@ -72,7 +75,8 @@ impl Checker<'_> {
                 &syntax::Name { text: name.to_owned(), span: subject.span },
                 ty.clone(),
             );
-            body.push(Statement::Let(id, value));
+            self.note_lows(id, written);
+            body.push(Statement::Let(id, self.with_declared_lows(value, id, label.span)));
         }
         Expr::leaf(Kind::MessageIs(self.accepted(ty, claimed)), Type::Boolean)
     }
@@ -85,7 +89,9 @@ impl Checker<'_> {
             let poles = self.frame.routine.iter().flat_map(|&id| &self.program.routines[id].poles);
             let known = poles.map(|pole| pole.name.as_str()).chain(self.type_names());
             let message = format!("`{name}` is neither a pole of this routine nor a type");
-            return self.report(Diagnostic::error(subject.span, message).suggest(name, known));
+            return self.report(
+                Diagnostic::error(subject.span, message).suggest(name, self.to_offer(known)),
+            );
         }
         match self.selection(subject) {
             Some(Selection { pole, ranges: Some(ranges), .. }) => {

@@ -7,7 +7,7 @@ use crate::syntax::{self, Name, Parameter};
 
 /// A constant that is not one number is written out at each use, so constants made of constants
 /// could otherwise double in size with each line.
-const MAX_CONSTANT_PARTS: usize = 1_000_000;
+const MAX_CONSTANT_PARTS: usize = 100_000;
 
 impl<'a> Checker<'a> {
     pub(super) fn resolution(&mut self) {
@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
 
     /// Gives a parameter its default and its lower bounds.
     pub(super) fn describe_parameter(&mut self, id: VariableId, written: &Parameter) {
-        self.program.variables[id].lows = self.declared_lows(&written.ty);
+        self.note_lows(id, &written.ty);
         if let Some(default) = &written.default {
             let value = self.constant_expr(default, &self.program.variables[id].ty.clone());
             self.program.variables[id].default =
@@ -247,6 +247,9 @@ impl<'a> Checker<'a> {
             }
             return;
         };
+        self.frame.result_lows =
+            written.result.iter().flat_map(|ty| self.declared_lows(ty)).collect();
+        let reported = self.diagnostics.len();
         let mut body = self.in_block(|this| {
             this.bind_parameters(
                 &this.program.functions[id].parameters.clone(),
@@ -256,7 +259,7 @@ impl<'a> Checker<'a> {
         });
         if self.program.functions[id].result != Type::Void && !always_returns(&body) {
             let message = format!("function `{}` ends without returning a value", name.text);
-            if !may_return(&body) {
+            if !may_return(&body) && self.diagnostics.len() == reported {
                 self.report(
                     Diagnostic::error(name.span, &message)
                         .help("end it with `return` and the value"),

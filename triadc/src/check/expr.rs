@@ -1,9 +1,9 @@
 //! Literals, names, elements and fields.
 
-use super::convert::{convert, is_literal};
+use super::convert::is_literal;
 use super::*;
+use crate::builtins::Builtin;
 use crate::builtins::operations::*;
-use crate::builtins::{Builtin, FUNCTIONS};
 use crate::syntax::{self, ExprKind, Index, Name};
 
 impl Checker<'_> {
@@ -11,7 +11,8 @@ impl Checker<'_> {
     pub(super) fn value(&mut self, written: &syntax::Expr) -> Expr {
         let expr = self.expr(written);
         if expr.ty == Type::Void {
-            return self.error(written.span, "this call gives no value");
+            let error = Diagnostic::error(written.span, "this call gives no value");
+            return self.report(error.help("write it as a statement of its own"));
         }
         expr
     }
@@ -60,9 +61,14 @@ impl Checker<'_> {
             if let Some(id) = self.frame.variables.get(name) {
                 return self.watched(id, span).unwrap_or_else(|| self.variable(id));
             }
-            if self.symbol(name).is_some() {
+            if self.symbol(name).is_some() || self.frame.announced.methods.contains_key(name) {
                 return self.call(written);
             }
+        }
+        // A function may stand above the section that declares what it uses.
+        let below = self.frame.variables.member(name).filter(|_| self.frame.site == Site::Method);
+        if let Some(id) = below {
+            return self.variable(id);
         }
         match (name.to_ascii_lowercase().as_str(), self.frame.site) {
             ("message", Site::Input) => {
@@ -73,41 +79,17 @@ impl Checker<'_> {
             ("sender", Site::Input) => self.apply(&SENDER, [], Type::Integer, span),
             ("polusindex", Site::Input) => self.polus_index(),
             ("message" | "sender" | "polusindex", _) => {
-                self.error(span, format!("`{name}` has a value only in the input event"))
+                let error = Diagnostic::error(
+                    span,
+                    format!("`{name}` has a value only in the input event"),
+                );
+                self.report(error.help("keep it in a variable there, or pass it as an argument"))
             }
             _ if Builtin::named(name).iter().any(|row| row.parameter_names.is_empty()) => {
                 self.call(written)
             }
             _ => self.undeclared(name, span),
         }
-    }
-
-    pub(super) fn undeclared(&mut self, name: &str, span: Span) -> Expr {
-        let error = Diagnostic::error(span, format!("`{name}` is not declared"));
-        let error = match (Builtin::named(name).first(), self.frame.site) {
-            (Some(row), _) => error.help(format!("the built-in is called as `{}`", row.describe())),
-            (None, Site::Constant) => {
-                error.help("only constants and built-in functions can be used here")
-            }
-            _ => error,
-        };
-        let known = self
-            .frame
-            .variables
-            .names()
-            .chain(self.resolved.visible_names(self.frame.scope).map(|name| name as &str));
-        let built_in = FUNCTIONS
-            .iter()
-            .map(|row| row.name)
-            .chain(["message", "sender", "polusIndex", "ReadTable"])
-            .chain(graph::graph_words());
-        let known: Vec<&str> = known.chain(built_in.map(|name| name as &str)).collect();
-        let error = if error.help.is_some() && self.frame.site != Site::Constant {
-            error
-        } else {
-            error.suggest(name, known)
-        };
-        self.report(error)
     }
 
     /// Whether `[…]` after this is a group of arguments, as in `Lan[8]`.
@@ -133,21 +115,34 @@ impl Checker<'_> {
             Type::Text => (1, Type::Integer, Type::Char),
             Type::Error => return None,
             _ => {
-                self.error(span, format!("`{}` has no indices", self.show(ty)));
+                let error = Diagnostic::error(span, format!("`{}` has no indices", self.show(ty)));
+                let help = matches!(ty, Type::Set(_))
+                    .then(|| "walk a set with `foreach`, or use a list or an array".into());
+                self.report(Diagnostic { help, ..error });
                 return None;
             }
         };
         if count != wanted {
             let wanted = counted(wanted, "index", "indices");
-            self.error(span, format!("`{}` takes {wanted}, not {count}", self.show(ty)));
+            let message = format!("`{}` takes {wanted}, not {count}", self.show(ty));
+            let help = match (count, &element) {
+                (1, _) => Some("write the indices in one pair of brackets: `a[i, j]`".into()),
+                (2.., inner) if inner.element().is_some() => Some("write `a[i][j]`".into()),
+                _ => None,
+            };
+            self.report(Diagnostic { help, ..Diagnostic::error(span, message) });
             return None;
         }
         Some((index, element))
     }
 
     fn element(&mut self, mut base: Expr, written: &[Index], span: Span) -> Expr {
-        if let (true, Some(element)) = (is_literal(&base), base.ty.element()) {
-            base = convert(base.clone(), &Type::Array(1, Box::new(element.clone())));
+        if is_literal(&base) {
+            let levels = std::iter::successors(base.ty.element(), |ty| ty.element());
+            if let Some((level, element)) = levels.enumerate().take(written.len()).last() {
+                let ty = Type::Array(level + 1, Box::new(element.clone()));
+                base = self.coerce(base, &ty, span);
+            }
         }
         let Some((index_ty, ty)) = self.indexing(&base.ty, written.len(), span) else {
             return Expr::error();
@@ -186,11 +181,15 @@ impl Checker<'_> {
         let variables = &self.program.variables;
         let found = fields.iter().copied().find(|&field| variables[field].name == name);
         if found.is_none() && !ty.is_error() {
-            let error =
+            let mut error =
                 Diagnostic::error(span, format!("`{}` has no field `{name}`", self.show(ty)));
-            self.report(
-                error.suggest(name, fields.iter().map(|&field| variables[field].name.as_str())),
-            );
+            if ty.element().is_some() || *ty == Type::Text {
+                error = error.help("built-in functions work on it, such as `Length(x)`");
+            }
+            self.report(error.suggest(
+                name,
+                self.to_offer(fields.iter().map(|&field| variables[field].name.as_str())),
+            ));
         }
         found
     }

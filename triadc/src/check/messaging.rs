@@ -15,18 +15,14 @@ impl Checker<'_> {
         self.frame.routine.is_some()
     }
 
-    fn event_names(&self) -> impl Iterator<Item = &str> {
-        let events = self.frame.routine.iter().flat_map(|&id| &self.program.routines[id].events);
-        events.map(|event| self.program.functions[event.function].name.as_str())
-    }
-
     fn event(&mut self, name: &Name) -> Option<usize> {
-        let found = self.event_names().position(|event| event == name.text);
+        let events = &self.frame.announced.events;
+        let found = events.get(&name.text).copied();
         if found.is_none() {
             let message = format!("there is no event `{}` in this routine", name.text);
-            self.report(
-                Diagnostic::error(name.span, message).suggest(&name.text, self.event_names()),
-            );
+            let error = Diagnostic::error(name.span, message)
+                .help(format!("declare it with `event {}; … ende`", name.text));
+            self.report(error.suggest(&name.text, self.to_offer(events.keys().map(|it| &**it))));
         }
         found
     }
@@ -84,14 +80,25 @@ impl Checker<'_> {
         }
         let mut time = self.delay(time);
         self.note(|function| function.writes = true);
-        if events.len() > 1 && time.constant().is_none() {
-            let shared = self.program.add_variable("delay", Type::Real, Storage::Local);
-            out.push(Statement::Let(shared, std::mem::replace(&mut time, self.variable(shared))));
+        // An event is made last of all, since a function that gives its time may cancel its kind.
+        if events.len() > 1 || time.any(&|it| matches!(it.kind, Kind::Call(_))) {
+            for argument in events.iter_mut().flat_map(|event| &mut event.operands) {
+                self.evaluate_once("argument", argument, out);
+            }
+            self.evaluate_once("delay", &mut time, out);
         }
         let operation = if absolute { &SCHEDULE_AT } else { &SCHEDULE };
         out.extend(
             events.into_iter().map(|event| self.perform(operation, [event, time.clone()], span)),
         );
+    }
+
+    /// Moves a value into a variable of its own.
+    fn evaluate_once(&mut self, name: &str, value: &mut Expr, out: &mut Block) {
+        if value.constant().is_none() {
+            let id = self.program.add_variable(name, value.ty.clone(), Storage::Local);
+            out.push(Statement::Let(id, std::mem::replace(value, self.variable(id))));
+        }
     }
 
     pub(super) fn cancel(&mut self, calls: &[EventCall], span: Span, out: &mut Block) {
@@ -104,9 +111,9 @@ impl Checker<'_> {
             let name = &call.name.text;
             let is_all = name.eq_ignore_ascii_case("all")
                 && call.arguments.is_none()
-                && self.event_names().all(|it| it != name);
+                && !self.frame.announced.events.contains_key(name);
             let events = if is_all {
-                (0..self.event_names().count()).collect()
+                (0..self.frame.announced.events.len()).collect()
             } else {
                 Vec::from_iter(self.event(&call.name))
             };
@@ -153,7 +160,7 @@ impl Checker<'_> {
         let (operation, target) = match route {
             Route::Everywhere => (&OUT, None),
             Route::Through(poles) => (&OUT_THROUGH, Some(self.ports(poles, true))),
-            Route::To(node) => (&OUT_TO, Some(self.expect(node, &Type::Integer))),
+            Route::To(node) => (&OUT_TO, Some(self.node_number(node))),
         };
         operands.extend(target);
         let after = after.map(|after| self.delay(after));
@@ -161,9 +168,18 @@ impl Checker<'_> {
         out.push(self.perform(operation, operands, span));
     }
 
+    fn node_number(&mut self, written: &syntax::Expr) -> Expr {
+        let value = self.value(written);
+        if value.ty == Type::Text {
+            let error = Diagnostic::error(written.span, "`to` takes a node's number, not its name");
+            return self.report(error.help("`NodeNumber(name)` gives the number"));
+        }
+        self.coerce(value, &Type::Integer, written.span)
+    }
+
     /// Makes room for a type in the program's messages.
     fn carry(&mut self, ty: &Type) {
-        if !self.program.messages.contains(ty) {
+        if self.carried.insert(ty.clone()) {
             self.program.messages.push(ty.clone());
         }
     }

@@ -3,6 +3,7 @@
 //! After a mistake the checker goes on with `Type::Error`, which agrees with everything, so one
 //! pass finds all the independent errors and no others.
 
+mod bounds;
 mod calls;
 mod case;
 mod convert;
@@ -23,15 +24,16 @@ mod poles;
 mod routine;
 mod statement;
 mod types;
+mod undeclared;
 mod variables;
 
 use crate::builtins::{Operation, Pass};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, MAX_SHOWN};
 use crate::ir::*;
 use crate::resolve::{DeclarationId, GLOBAL, Part, Resolved, ScopeId, Symbol};
 use crate::source::{Lines, Sources, Span};
 use crate::syntax::DeclarationKind;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use variables::Variables;
 
 pub fn check(resolved: &Resolved, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Program {
@@ -47,6 +49,7 @@ pub fn check(resolved: &Resolved, sources: &Sources, diagnostics: &mut Vec<Diagn
         constants: HashMap::new(),
         record_declarations: Vec::new(),
         written_defaults: HashMap::new(),
+        carried: HashSet::new(),
         letters: node_names::Letters::default(),
         frame: Frame::new(Site::Constant, GLOBAL, None),
     };
@@ -68,6 +71,8 @@ struct Checker<'a> {
     record_declarations: Vec<DeclarationId>,
     /// For `--help`.
     written_defaults: HashMap<VariableId, Span>,
+    /// The types in `Program::messages`.
+    carried: HashSet<Type>,
     letters: node_names::Letters,
     frame: Frame<'a>,
 }
@@ -113,9 +118,12 @@ struct Frame<'a> {
     function: Option<FunctionId>,
     variables: Variables,
     loops: usize,
+    /// Of a function's result.
+    result_lows: bounds::Lows,
     /// The graph that a model or structure is building.
     graph: Option<VariableId>,
     routine: Option<RoutineId>,
+    announced: routine::Announced,
     /// The piece of the routine being read, with what operations did to it.
     part: Option<&'a Part<'a>>,
     polus_index: Option<VariableId>,
@@ -134,8 +142,10 @@ impl Frame<'_> {
             function,
             variables: Variables::default(),
             loops: 0,
+            result_lows: Vec::new(),
             graph: None,
             routine: None,
+            announced: routine::Announced::default(),
             part: None,
             polus_index: None,
             members: Vec::new(),
@@ -175,6 +185,12 @@ impl<'a> Checker<'a> {
 
     fn error(&mut self, span: Span, message: impl Into<String>) -> Expr {
         self.report(Diagnostic::error(span, message))
+    }
+
+    /// The names to offer for a misspelt one. Searching them for every error would take quadratic
+    /// time, so errors too late to be shown get none.
+    fn to_offer<I: Iterator>(&self, names: I) -> std::iter::Take<I> {
+        names.take(if self.diagnostics.len() < MAX_SHOWN { usize::MAX } else { 0 })
     }
 
     fn line(&self, span: Span) -> u32 {

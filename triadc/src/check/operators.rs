@@ -192,10 +192,23 @@ impl Checker<'_> {
                 Some("`+` joins two strings; `ToStr(x)` makes one of any value")
             }
             Binary::In if right == Type::Text => Some("`StrContains(s, part)` searches a string"),
-            Binary::BitAnd | Binary::BitOr => Some(
+            Binary::BitAnd | Binary::BitOr if !either(Type::Bit) => Some(
                 "`&` and `|` bind tighter than comparisons: write `(a < b) & (c < d)`, or use `and` and `or`",
             ),
             Binary::Quotient => Some("`div` divides integers, and `/` any numbers"),
+            Binary::And | Binary::Or => Some("each side is a condition, such as `x != 0`"),
+            Binary::Add | Binary::Subtract if left == Type::Set(Box::new(right.clone())) => {
+                Some("put the element in brackets: `s + [x]`, `s - [x]`")
+            }
+            Binary::Add if matches!(left, Type::List(_)) => Some("`ListAdd(l, x)` adds to a list"),
+            _ if either(Type::Text) && either(Type::Char) => Some(
+                "a string has double quotes and a char single ones; `ToStr(c)` converts a char",
+            ),
+            Binary::Less | Binary::LessOrEqual | Binary::Greater | Binary::GreaterOrEqual
+                if left == Type::Boolean && right.is_number() =>
+            {
+                Some("write `a < b < c` as `a < b and b < c`")
+            }
             _ if either(Type::Any) => Some("read a `notype` value with a cast, as in `(integer)x`"),
             _ => None,
         };

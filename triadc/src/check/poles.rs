@@ -43,11 +43,13 @@ impl Checker<'_> {
                 self.report(error.help("use a number, or a name declared with `const`"));
                 vec![(0, MAX_PORTS as i64 / 1000); dimensions.len()]
             });
+            let count = self.current_routine().poles.len();
+            let index = *self.frame.announced.poles.entry(name.text.clone()).or_insert(count);
             let poles = &mut self.current_routine().poles;
             let first_port = poles.last().map_or(1, |last| {
                 i128::from(last.first_port).saturating_add(port_count(&last.bounds))
             });
-            let problem = match poles.iter_mut().find(|pole| pole.name == name.text) {
+            let problem = match poles.get_mut(index) {
                 Some(same) if same.bounds != bounds => {
                     Some(format!("the joined routines give pole `{}` different sizes", name.text))
                 }
@@ -77,14 +79,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn find_pole(&mut self, name: &str) -> Option<usize> {
-        self.current_routine().poles.iter().position(|pole| pole.name == name)
+    pub(super) fn find_pole(&self, name: &str) -> Option<usize> {
+        self.frame.announced.poles.get(name).copied()
     }
 
     pub(super) fn no_such_pole(&self, routine: RoutineId, name: &str, span: Span) -> Diagnostic {
         let routine = &self.program.routines[routine];
         Diagnostic::error(span, format!("routine `{}` has no pole `{name}`", routine.name))
-            .suggest(name, routine.poles.iter().map(|pole| pole.name.as_str()))
+            .suggest(name, self.to_offer(routine.poles.iter().map(|pole| pole.name.as_str())))
     }
 
     pub(super) fn selection(&mut self, written: &syntax::Expr) -> Option<Selection> {

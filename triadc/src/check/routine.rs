@@ -12,7 +12,18 @@ struct Sections<'a> {
     known: HashMap<SectionKey<'a>, (FunctionId, &'a Section)>,
     /// The variable of the latest `event (T x);` header.
     received: Option<VariableId>,
-    methods: Vec<(FunctionId, &'a syntax::Name)>,
+    /// The functions that wait for the sections below them to declare their variables, each with
+    /// the number of declarations above it.
+    methods: Vec<(&'a Part<'a>, usize)>,
+}
+
+/// What the routine being checked has, by name.
+#[derive(Default)]
+pub(super) struct Announced {
+    pub poles: HashMap<String, usize>,
+    pub events: HashMap<String, usize>,
+    pub methods: HashMap<String, (FunctionId, Span)>,
+    pub parameters: HashSet<VariableId>,
 }
 
 impl<'a> Checker<'a> {
@@ -31,9 +42,13 @@ impl<'a> Checker<'a> {
                 this.announce(part, &mut sections, &mut in_this_declaration);
             }
             for part in &text.parts {
+                if matches!(part.kind, PartKind::Header(_)) {
+                    this.methods(&mut sections);
+                }
                 (this.frame.scope, this.frame.part) = (part.scope, Some(part));
                 this.part(part, &mut sections);
             }
+            this.methods(&mut sections);
             this.start_polus_index();
             this.program.functions[prepare].body = std::mem::take(&mut this.frame.prepare);
             let routine = &mut this.program.routines[id];
@@ -42,7 +57,7 @@ impl<'a> Checker<'a> {
                 .members
                 .iter()
                 .copied()
-                .filter(|it| !routine.parameters.contains(it))
+                .filter(|it| !this.frame.announced.parameters.contains(it))
                 .collect();
         });
     }
@@ -82,19 +97,16 @@ impl<'a> Checker<'a> {
                     self.announce_section(section, sections);
                 }
             }
-            PartKind::Function(name, written) => match sections
-                .methods
-                .iter()
-                .find(|it| it.1.text == name.text)
+            PartKind::Function(name, written) => match self.frame.announced.methods.get(&name.text)
             {
-                Some((_, first)) if first.span == name.span => {}
-                Some((_, first)) => self.declared_twice(&name.text, name.span, first.span),
+                Some(&(_, first)) if first == name.span => {}
+                Some(&(_, first)) => self.declared_twice(&name.text, name.span, first),
                 None => {
                     let id =
                         self.program.add_function(&name.text, Role::Method, self.line(name.span));
                     self.function_signature(id, written);
                     self.current_routine().methods.push(id);
-                    sections.methods.push((id, name));
+                    self.frame.announced.methods.insert(name.text.clone(), (id, name.span));
                 }
             },
             _ => {}
@@ -127,6 +139,8 @@ impl<'a> Checker<'a> {
                 let function = self.program.add_function(&name.text, Role::Section, line);
                 self.program.functions[function].parameters =
                     self.parameters(&section.parameters, Storage::Local);
+                let index = self.current_routine().events.len();
+                self.frame.announced.events.insert(name.text.clone(), index);
                 self.current_routine().events.push(Event { function, cancelled: Cancelled::Never });
                 function
             }
@@ -175,18 +189,26 @@ impl<'a> Checker<'a> {
                     );
                 })
             }
-            PartKind::Function(name, written) => {
-                let Some(at) = sections.methods.iter().position(|it| it.1.span == name.span) else {
-                    return;
-                };
-                let (id, outer) =
-                    (sections.methods.swap_remove(at).0, self.frame.variables.clone());
-                (self.frame.site, self.frame.function) = (Site::Method, Some(id));
-                match written.body {
-                    Some(_) => self.function_body(id, name, written),
-                    None => drop(self.error(name.span, "an `extern function` stands at top level")),
-                }
-                self.frame.variables = outer;
+            PartKind::Function(..) => {
+                sections.methods.push((part, self.frame.variables.member_declarations()));
+            }
+        }
+    }
+
+    fn methods(&mut self, sections: &mut Sections<'a>) {
+        for (part, declared_above) in sections.methods.drain(..) {
+            let PartKind::Function(name, written) = part.kind else { continue };
+            let (id, announced) = self.frame.announced.methods[&name.text];
+            // A routine that is joined to itself brings its functions twice.
+            if announced != name.span || !self.program.functions[id].body.is_empty() {
+                continue;
+            }
+            (self.frame.scope, self.frame.part) = (part.scope, Some(part));
+            (self.frame.site, self.frame.function) = (Site::Method, Some(id));
+            self.frame.variables.enter_method(declared_above);
+            match written.body {
+                Some(_) => self.function_body(id, name, written),
+                None => drop(self.error(name.span, "an `extern function` stands at top level")),
             }
         }
     }
@@ -223,8 +245,9 @@ impl<'a> Checker<'a> {
         self.frame.variables.next_routine();
         self.in_block(|this| {
             for id in this.member_parameters(&header.parameters) {
-                let parameters = &mut this.current_routine().parameters;
-                parameters.extend((!parameters.contains(&id)).then_some(id));
+                if this.frame.announced.parameters.insert(id) {
+                    this.current_routine().parameters.push(id);
+                }
             }
         });
     }
@@ -250,6 +273,8 @@ impl<'a> Checker<'a> {
         let ty = self.ty(&parameter.ty);
         let value = self.message_as(&ty, &[], section.span);
         let id = self.bind_local(&parameter.name, ty);
+        self.note_lows(id, &parameter.ty);
+        let value = self.with_declared_lows(value, id, section.span);
         out.push(Statement::Let(id, value));
         Some(id)
     }

@@ -185,7 +185,10 @@ impl Checker<'_> {
                 let error = Diagnostic::error(value.span, "there is nothing to return a value to");
                 Some(self.report(error.help("only a function with a result type, as in `function F(): integer`, returns one")))
             }
-            (Some(value), _) => Some(self.expect(value, &result)),
+            (Some(value), _) => {
+                let value = self.expect(value, &result);
+                Some(self.with_lows(value, &self.frame.result_lows.clone(), span))
+            }
         })
     }
 

@@ -36,7 +36,8 @@ impl Checker<'_> {
     pub(super) fn ty(&mut self, written: &syntax::Type) -> Type {
         match &written.kind {
             TypeKind::Named(name) => {
-                self.named_type(name).unwrap_or_else(|| self.unknown_type(name, written.span))
+                let ty = self.named_type(name);
+                ty.unwrap_or_else(|| self.report(self.unknown_type(name, written.span)).ty)
             }
             TypeKind::Array(dimensions, _) if dimensions.len() > MAX_DIMENSIONS => {
                 self.error(
@@ -65,19 +66,21 @@ impl Checker<'_> {
         WORDS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(name)).map(|(_, ty)| ty)
     }
 
-    pub(super) fn type_names(&self) -> Vec<&str> {
+    pub(super) fn type_names(&self) -> impl Iterator<Item = &str> {
         let records = self.program.records.iter().map(|record| record.name.as_str());
-        WORDS.iter().map(|(word, _)| *word).chain(records).collect()
+        WORDS.iter().map(|(word, _)| *word).chain(records)
     }
 
-    fn unknown_type(&mut self, name: &str, span: Span) -> Type {
+    pub(super) fn unknown_type(&self, name: &str, span: Span) -> Diagnostic {
         let error = Diagnostic::error(span, format!("there is no type `{name}`"));
         let foreign = FOREIGN_WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(name));
-        let error = match foreign {
+        match foreign {
             Some((_, word)) => error.help(format!("did you mean `{word}`?")),
-            None => error.suggest(name, self.type_names()),
-        };
-        self.report(error).ty
+            None if ["array", "list", "set", "map"].contains(&&*name.to_lowercase()) => error.help(
+                "say what it holds: `array[n] of T`, `list of T`, `set of T` or `map of K to T`",
+            ),
+            None => error.suggest(name, self.to_offer(self.type_names())),
+        }
     }
 
     /// The start value of an array with declared bounds. Other types have a default of their own.
@@ -160,15 +163,5 @@ impl Checker<'_> {
             }
             ty = element;
         }
-    }
-
-    /// The lower bounds that an array parameter declares, which its argument takes on.
-    pub(super) fn declared_lows(&mut self, written: &syntax::Type) -> Option<Vec<i64>> {
-        let TypeKind::Array(dimensions, _) = &written.kind else { return None };
-        let lows = dimensions.iter().map(|dimension| match dimension.to {
-            Some(_) => self.integer_if_constant(&dimension.from),
-            None => Some(0),
-        });
-        lows.collect::<Option<Vec<_>>>().filter(|lows| !lows.is_empty())
     }
 }

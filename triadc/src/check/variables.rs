@@ -16,7 +16,7 @@ struct Binding {
     block: usize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Variables {
     visible: HashMap<String, Binding>,
     open_blocks: Vec<usize>,
@@ -27,20 +27,46 @@ pub struct Variables {
     joined: HashMap<String, Binding>,
     /// Those of `joined` that the present routine has not declared yet.
     inherited: HashMap<String, Binding>,
+    /// The present routine's declarations, in text order.
+    members: Vec<(String, VariableId)>,
+    /// The first so many of them, for the function between sections that is being checked.
+    above: (usize, HashMap<String, VariableId>),
+    /// For each name that has been reported as undeclared, the diagnostic's position and place.
+    pub missing: HashMap<String, (usize, Span)>,
 }
 
 impl Variables {
     pub fn get(&self, name: &str) -> Option<VariableId> {
-        self.visible.get(name).map(|binding| binding.variable)
+        let own = self.visible.get(name).map(|binding| binding.variable);
+        own.or_else(|| self.above.1.get(name).copied())
+    }
+
+    /// A variable of the routine, wherever it is declared.
+    pub fn member(&self, name: &str) -> Option<VariableId> {
+        self.joined.get(name).map(|binding| binding.variable)
+    }
+
+    pub fn member_declarations(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Starts on a function between sections. They come in text order, after all the sections.
+    pub fn enter_method(&mut self, declared_above: usize) {
+        let (count, above) = &mut self.above;
+        above.extend(self.members[*count..declared_above].iter().cloned());
+        *count = declared_above;
+        self.visible = HashMap::new();
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.visible.keys().map(String::as_str)
+        self.visible.keys().chain(self.joined.keys()).map(String::as_str)
     }
 
     /// Starts on another of the routines that `+` has joined.
     pub fn next_routine(&mut self) {
         self.visible.clear();
+        self.members.clear();
+        self.above = Default::default();
         self.inherited = self.joined.clone();
     }
 
@@ -59,6 +85,24 @@ impl Variables {
     fn is_nested(&self) -> bool {
         self.open_blocks.len() > 1
     }
+}
+
+fn unchangeable(place: &Expr, span: Span) -> Diagnostic {
+    use crate::builtins::operations::CHAR_AT;
+    let (message, help) = match place.kind {
+        Kind::Operation(operation) if *operation == CHAR_AT => (
+            "a string's characters cannot be changed one by one",
+            "take it apart with `StrToCharArray`, and join it again with `CharArrayToStr`",
+        ),
+        Kind::Constant(..) | Kind::Collection(_) => {
+            ("a constant cannot be changed", "copy it into a variable first")
+        }
+        _ => (
+            "only a variable, or an element or field of one, can be changed",
+            "copy it into a variable first",
+        ),
+    };
+    Diagnostic::error(span, message).help(help)
 }
 
 impl Checker<'_> {
@@ -119,10 +163,12 @@ impl Checker<'_> {
         let variables = &mut self.frame.variables;
         let binding = variables.binding(variable, name.span);
         variables.visible.insert(name.text.clone(), binding);
-        if storage == Storage::Member && existing.is_none() {
+        if storage == Storage::Member {
+            variables.members.push((name.text.clone(), variable));
             variables.joined.entry(name.text.clone()).or_insert(binding);
-            self.frame.members.push(variable);
+            self.frame.members.extend(existing.is_none().then_some(variable));
         }
+        self.explain_early_use(name);
         (variable, existing.is_none())
     }
 
@@ -162,6 +208,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn declaration(&mut self, declared: &syntax::Parameter, out: &mut Block) {
+        if self.is_misspelt_statement(declared) {
+            return;
+        }
         let ty = self.ty(&declared.ty);
         let start = self.start_value(&declared.ty, &ty);
         let value = declared.default.as_ref().map(|value| self.expect(value, &ty));
@@ -178,10 +227,12 @@ impl Checker<'_> {
             matches!(self.frame.site, Site::Function | Site::Method | Site::Model | Site::Design);
         let storage = if is_local { Storage::Local } else { Storage::Member };
         let (id, is_new) = self.declare(name, ty.clone(), storage);
+        self.note_lows(id, &declared.ty);
         let value = if is_local {
-            let (first, then) = match start {
-                Some(start) => (start, value),
-                None => (value.unwrap_or(Expr::leaf(Kind::Default, ty)), None),
+            let (first, then) = match (start, value) {
+                (Some(start), value) => (start, value),
+                (None, Some(value)) => (self.with_declared_lows(value, id, name.span), None),
+                (None, None) => (Expr::leaf(Kind::Default, ty), None),
             };
             if self.frame.variables.is_nested() {
                 self.note(|function| function.hoisted.extend(is_new.then_some(id)));
@@ -205,12 +256,11 @@ impl Checker<'_> {
     /// nothing when reached" should. A size from a parameter counts unless an `if` guards it.
     fn is_known_early(&self, start: &Expr) -> bool {
         let guarded = self.frame.variables.is_nested();
-        let parameters = self.frame.routine.map(|id| &self.program.routines[id].parameters);
         !start.any(&|expr| match expr.kind {
             Kind::Variable(id) => {
                 guarded
                     || self.program.variables[id].assignments > 0
-                    || !parameters.is_some_and(|parameters| parameters.contains(&id))
+                    || !self.frame.announced.parameters.contains(&id)
             }
             Kind::Operation(operation) => {
                 use crate::builtins::{CONTEXT, NODE, RUN, operations::MESSAGE_TEXT};
@@ -228,7 +278,7 @@ impl Checker<'_> {
     pub(super) fn assigns(&mut self, place: &Expr, span: Span) {
         let Some(id) = place.root() else {
             if !place.ty.is_error() {
-                self.error(span, "only a variable, or an element or field of one, can be changed");
+                self.report(unchangeable(place, span));
             }
             return;
         };
@@ -247,6 +297,13 @@ impl Checker<'_> {
 
     pub(super) fn assignment(&mut self, place: Expr, value: Expr, span: Span) -> Statement {
         self.assigns(&place, span);
+        let mut lows = self.lows_of(&place).to_vec();
+        // An array keeps its bounds when it is assigned, but a map's element is made anew.
+        let is_new = place.kind == Kind::Element && matches!(place.operands[0].ty, Type::Map(..));
+        if let Some(own) = lows.first_mut().filter(|_| !is_new) {
+            *own = None;
+        }
+        let value = self.with_lows(value, &lows, span);
         Statement::Assign(Expr { line: self.line(span), ..place }, value)
     }
 }

@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::code::{Code, group, line_value, tried};
-use super::operands::{Receiver, changed_place};
+use super::operands::{Receiver, changed_place, has_effect};
 use super::types::literal;
 use super::*;
 use crate::builtins::{BORROWS, FAILS, METHOD, Operation, PLACED, Pass};
@@ -181,6 +181,9 @@ impl Code<'_> {
         // A variable is read where it stands, even if an index changes it: a copy could be huge.
         let base = if collection.root().is_none() && self.goes_first(collection, indices) {
             self.named(collection)
+        } else if collection.root().is_some() && indices.iter().any(has_effect) {
+            let collection = self.settled(collection, indices);
+            self.read(&collection)
         } else {
             self.read(collection)
         };

@@ -13,7 +13,7 @@ pub fn allowed(has_non_ascii_names: bool) -> TokenStream {
         #![doc = " Names and logic are the modeller's, so the lints that would judge them are off."]
         #![allow(
             dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals, unreachable_code,
-            unused_assignments, unused_comparisons, unused_imports, unused_variables,
+            unused_assignments, unused_comparisons, unused_imports, unused_mut, unused_variables,
             clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::approx_constant,
             clippy::assign_op_pattern, clippy::bad_bit_mask, clippy::blocks_in_conditions,
             clippy::bool_comparison, clippy::collapsible_else_if, clippy::collapsible_if,

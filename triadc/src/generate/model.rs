@@ -91,7 +91,7 @@ impl Generator<'_> {
             let read = if item.is_scalar() { quote!(get) } else { quote!(refuse) };
             let rust = self.ty(ty);
             let mut set = quote!(settings.#read::<#rust>(#name)?);
-            if let Some(lows) = &self.program.variables[id].lows {
+            if let Some(Some(lows)) = self.program.variables[id].lows.first() {
                 let lows = lows.iter().map(|&low| types::literal(&Constant::Integer(low), false));
                 set = quote!(#set.map(|array| array.starting_at([#(#lows),*]).into_owned()));
             }

@@ -30,8 +30,24 @@ const RESERVED: &[&str] = &[
 ];
 /// A type can have these names too, but a value cannot.
 const VARIANTS: [&str; 4] = ["Ok", "Err", "Some", "None"];
-const OWN_METHODS: &[&str] =
-    &["KIND", "control", "initial", "input", "inspect", "measure", "prepare"];
+/// What a routine's struct has already, of its own or from a trait.
+const OWN_METHODS: &[&str] = &[
+    "DECLARED",
+    "KIND",
+    "clone",
+    "clone_from",
+    "clone_into",
+    "control",
+    "default",
+    "initial",
+    "input",
+    "inspect",
+    "into",
+    "measure",
+    "prepare",
+    "to_owned",
+    "try_into",
+];
 
 /// Hands out distinct identifiers, and takes the latest ones back.
 #[derive(Default)]

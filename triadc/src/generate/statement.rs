@@ -70,7 +70,7 @@ impl Code<'_> {
     }
 
     fn is_hoisted(&self, id: VariableId) -> bool {
-        self.function.is_some_and(|function| function.hoisted.contains(&id))
+        self.function.is_some_and(|function| function.hoisted.binary_search(&id).is_ok())
     }
 
     pub fn returned(&mut self, value: Option<&Expr>) -> TokenStream {

@@ -58,8 +58,8 @@ pub struct Variable {
     pub assignments: usize,
     /// Of a parameter or field.
     pub default: Option<Expr>,
-    /// The declared lower bounds of an array parameter or field.
-    pub lows: Option<Vec<i64>>,
+    /// The declared lower bounds of its type, and of each type of element within that.
+    pub lows: Vec<Option<Vec<i64>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +79,7 @@ pub struct Function {
     pub line: u32,
     pub parameters: Vec<VariableId>,
     pub result: Type,
-    /// Locals that are declared inside a block and outlive it.
+    /// Locals that are declared inside a block and outlive it, in rising order.
     pub hoisted: Vec<VariableId>,
     pub body: Block,
     pub calls: Vec<(FunctionId, Span)>,
@@ -250,7 +250,8 @@ impl Program {
 
     pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage) -> VariableId {
         let name = name.to_owned();
-        let variable = Variable { name, ty, storage, assignments: 0, default: None, lows: None };
+        let variable =
+            Variable { name, ty, storage, assignments: 0, default: None, lows: Vec::new() };
         self.variables.push(variable);
         self.variables.len() - 1
     }

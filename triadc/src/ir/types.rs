@@ -2,7 +2,7 @@
 
 use super::{MonitorId, Program, RecordId};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
     Integer,
     Real,

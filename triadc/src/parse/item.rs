@@ -6,7 +6,7 @@ use super::header::Extras;
 use super::nest::first_endif;
 use super::reader::{MAX_DEPTH, Reader};
 use super::token::{FULL_STOP, Token};
-use super::words::{DECLARATIONS, PROCEDURE_MEMBERS, ROUTINE_MEMBERS};
+use super::words::{self, COMPOSITES, DECLARATIONS, PROCEDURE_MEMBERS, ROUTINE_MEMBERS};
 use crate::syntax::{Declaration, DeclarationKind, Item};
 
 impl<'a> Reader<'a> {
@@ -79,10 +79,43 @@ impl<'a> Reader<'a> {
                 let stop = |token: Token<'a>| matches!(token.text, "routine" | "ENDROUT");
                 self.find(next, stop).text == "ENDROUT"
             }
-            ";" => self.after(next).text == "DEF",
+            ";" => self.is_def_ahead(next),
             "," | ":=" => false,
             _ => !next.ends_statement(),
         }
+    }
+
+    /// Whether the declarations after the `;` of `model M;` lead to a `def` that is `M`'s own.
+    fn is_def_ahead(&self, separator: Token<'a>) -> bool {
+        let first = self.after(separator);
+        if !DECLARATIONS.contains(&first.text) {
+            return first.text == "DEF";
+        }
+        let (mut awaited, mut open, mut previous) = (0, 0, "");
+        for token in self.tokens(first.start) {
+            match token.text {
+                "DEF" if awaited == 0 => return true,
+                "DEF" => (awaited, open) = (awaited - 1, open + 1),
+                word if COMPOSITES.iter().any(|it| words::closers(it).contains(&word)) => {
+                    if open == 0 {
+                        return false;
+                    }
+                    open -= 1;
+                }
+                word if open == 0 && previous != "include" && COMPOSITES.contains(&word) => {
+                    let name = self.after(token);
+                    let end = self.after(name);
+                    // Another such case ends the search, which keeps a file of them linear.
+                    if name.is_name() && end.text == ";" && self.after(end).text != "DEF" {
+                        return false;
+                    }
+                    awaited += usize::from(name.is_name() && self.is_header(word, name));
+                }
+                _ => {}
+            }
+            previous = token.text;
+        }
+        false
     }
 
     /// The keyword of the declaration or section that seems to start here, inside a body.

@@ -1,9 +1,7 @@
 //! Lines and indentation, which only a file has.
 
 use super::reader::Reader;
-use crate::source::{Origin, Span};
-
-const LINE_ENDS: [char; 2] = ['\n', '\r'];
+use crate::source::{LINE_ENDS, Origin, Span};
 
 impl Reader<'_> {
     pub fn starts_line(&self, span: Span) -> bool {

@@ -26,6 +26,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Source};
 use crate::syntax::Item;
 use reader::Reader;
+pub(crate) use words::statement_keywords;
 
 /// Parses one file, going on after an error, up to the 50th.
 ///

@@ -27,6 +27,9 @@ pub const DECLARATIONS: &[&str] = &[
     "resolution",
 ];
 
+/// The declarations that have a `def`.
+pub const COMPOSITES: &[&str] = &["model", "structure", "design", "simcondition"];
+
 pub const STATEMENTS: &[&str] = &[
     "if",
     "ELSIF",
@@ -55,6 +58,11 @@ pub const CLAUSES: &[&str] = &["through", "after", "until", "every", "over", "wi
 
 pub const ROUTINE_MEMBERS: &[&str] = &["initial", "event", "function", "extern"];
 pub const PROCEDURE_MEMBERS: &[&str] = &["initial", "handling", "processing"];
+
+/// The keywords that start a statement, and that could be names too.
+pub fn statement_keywords<'w>() -> impl Iterator<Item = &'w str> {
+    STATEMENTS.iter().copied().filter(|word| !is_reserved(word))
+}
 
 pub fn is_reserved(word: &str) -> bool {
     [JOINING, BLOCK_CLOSERS, DECLARATION_CLOSERS]

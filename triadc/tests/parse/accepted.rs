@@ -22,6 +22,17 @@ fn same(text: &str, plain: &str) {
 }
 
 #[test]
+fn a_name_and_a_semicolon_start_a_header_only_before_a_def_of_their_own() {
+    let nested = "routine R endrout structure S; def model m; endstr def endmod";
+    same(&format!("model M; {nested}"), &format!("model M {nested}"));
+    let later = "routine R endrout model N routine Q endrout def endmod";
+    assert_eq!(
+        tree(Origin::File, &format!("model m; {later}")),
+        tree(Origin::File, "model m") + &tree(Origin::File, later)
+    );
+}
+
+#[test]
 fn spelling_does_not_change_the_tree() {
     same("IF a MOD 2 = 0 Then Print TRUE ENDIF", "if a % 2 = 0 then print true endif");
     same("\u{feff}a (* 1\n*) := // 2\r1;;\u{a0}F", "a := 1; F");
