@@ -2,17 +2,26 @@
 
 use super::*;
 
+const MODEL: &str = "tests/models/faults.tri";
+
+#[test]
+fn an_event_past_the_last_tick_needs_an_end_time() {
+    let output = run(MODEL, "--set fault=-1");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(text(&output.stderr).contains("resolution"));
+    assert!(run(MODEL, "--set fault=-1 --until 5").status.success());
+}
+
 #[test]
 fn each_fault_is_reported_on_its_line() {
-    let name = "tests/models/faults.tri";
-    let written = std::fs::read_to_string(root().join(name)).unwrap();
+    let written = std::fs::read_to_string(root().join(MODEL)).unwrap();
     let marked = (1..)
         .zip(written.lines())
         .filter_map(|(number, line)| Some((number, line.split_once("// fails: ")?.1)));
-    assert!(run(name, "").status.success());
+    assert!(run(MODEL, "").status.success());
     let mut wrong = String::new();
     for (fault, (line, words)) in (1..).zip(marked) {
-        let output = run(name, &format!("--set fault={fault} --max-loop 1000"));
+        let output = run(MODEL, &format!("--set fault={fault} --max-loop 1000"));
         let said = text(&output.stderr);
         let is_right = output.status.code() == Some(1)
             && said.lines().next().is_some_and(|message| message.contains(words))

@@ -175,8 +175,8 @@ macro_rules! message_from {
     ($message:ident, $($ty:ty => |$value:pat_param| $made:expr),* $(,)?) => {
         $crate::message_from!(@each $message,
             () => |()| Self::Signal,
-            &str => |text| Self::from($crate::Text::from(text)),
-            i32 => |number| Self::from(i64::from(number)),
+            &str => |text| $crate::Text::from(text).into(),
+            i32 => |number| i64::from(number).into(),
             $($ty => |$value| $made,)*
         );
     };

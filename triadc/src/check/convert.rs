@@ -97,6 +97,9 @@ impl Checker<'_> {
             (Type::Integer | Type::Real, Type::Boolean) => Some("compare it, as in `x != 0`".into()),
             (from, to) if can_cast(from, to) => Some(format!("a cast converts it: `({})x`", self.show(to))),
             (_, Type::Array(2.., _)) if is_literal(&value) => Some("write rows of one length, as in `[[1, 2], [3, 4]]`".into()),
+            (from, to) if from.element().is_some() && to.element().is_some() && !is_literal(&value) => {
+                Some("copy the elements one by one, with `foreach`".into())
+            }
             _ => None,
         };
         self.report(Diagnostic { help, ..Diagnostic::error(span, message) })
@@ -124,29 +127,37 @@ impl Checker<'_> {
 
     pub(super) fn literal(&mut self, written: &[syntax::Expr], span: Span) -> Expr {
         let items: Vec<_> = written.iter().map(|item| self.value(item)).collect();
-        let mut widest = items.first().cloned().unwrap_or(Expr::leaf(Kind::Default, Type::Any));
-        for (item, written) in items.iter().zip(written) {
-            match common_type(&widest, item) {
-                Some(ty)
-                    if ty == widest.ty && !(is_literal(&widest) && widest.operands.is_empty()) => {}
-                Some(_) => widest = item.clone(),
-                None if widest.ty.is_scalar() && item.ty.is_scalar() => {
-                    widest = convert(widest, &Type::Any)
-                }
-                None => return self.coerce(item.clone(), &widest.ty, written.span),
-            }
-        }
-        let items = items
-            .into_iter()
-            .zip(written)
-            .map(|(item, it)| self.coerce(item, &widest.ty, it.span))
-            .collect();
+        let element = item_type(items.iter().collect());
+        let items = items.into_iter().zip(written);
+        let items = items.map(|(item, it)| self.coerce(item, &element, it.span)).collect();
         Expr::new(
             Kind::Collection(Vec::new()),
             items,
-            Type::Set(Box::new(widest.ty)),
+            Type::Set(Box::new(element)),
             self.line(span),
         )
+    }
+}
+
+/// The type that the items of a literal become. Literals among them are looked at together, so
+/// that an empty one takes its type from the others.
+fn item_type(items: Vec<&Expr>) -> Type {
+    let widest = items.iter().copied().filter(|item| !is_literal(item)).reduce(|widest, item| {
+        if fits(item, &widest.ty) || !fits(widest, &item.ty) { widest } else { item }
+    });
+    match widest {
+        Some(widest)
+            if widest.ty.is_scalar()
+                && items.iter().any(|item| item.ty.is_scalar() && !fits(item, &widest.ty)) =>
+        {
+            Type::Any
+        }
+        Some(widest) => widest.ty.clone(),
+        None if items.is_empty() => Type::Any,
+        None => {
+            let inner = items.into_iter().flat_map(|literal| &literal.operands);
+            Type::Set(Box::new(item_type(inner.collect())))
+        }
     }
 }
 

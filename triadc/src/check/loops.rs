@@ -71,39 +71,54 @@ impl Checker<'_> {
             let from = this.number(range.from);
             let step = range.step.map_or(1.into(), |step| this.number(step));
             let mut block = Vec::new();
-            let counter = match this.declared_counter(name) {
-                Some(counter) if counter.ty.is_number() || counter.ty.is_error() => {
+            let natural = if step.ty == Type::Real { Type::Real } else { from.ty.clone() };
+            let place = match this.declared_counter(name) {
+                Some(counter)
+                    if matches!(
+                        counter.ty,
+                        Type::Integer | Type::Real | Type::Any | Type::Error
+                    ) =>
+                {
                     let from = this.coerce(from, &counter.ty, range.from.span);
                     block.push(this.assignment(counter.clone(), from, name.span));
                     counter
                 }
                 Some(counter) => this.error(
                     name.span,
-                    format!("`{}` cannot count: it is `{}`", name.text, this.show(&counter.ty)),
+                    format!(
+                        "a loop counts in a number, but `{}` is declared as `{}`",
+                        name.text,
+                        this.show(&counter.ty)
+                    ),
                 ),
                 None => {
-                    let ty = if step.ty == Type::Real { Type::Real } else { from.ty.clone() };
-                    let from = convert::convert(from, &ty);
-                    let id = this.bind_local(name, ty);
+                    let from = convert::convert(from, &natural);
+                    let id = this.bind_local(name, natural.clone());
                     block.push(Statement::Let(id, from));
                     this.variable(id)
                 }
+            };
+            let counter = match place.ty {
+                Type::Any => {
+                    Expr { line: this.line(span), ..convert::convert(place.clone(), &natural) }
+                }
+                _ => place.clone(),
             };
             let step_span = range.step.map_or(span, |step| step.span);
             let step = this.coerce(step, &counter.ty, step_span);
             let step = this.positive_step(step, step_span, &mut block);
             let bound = this.number(range.to);
             let bound_may_move =
-                bound.ty == Type::Real || counter.root().is_some_and(|id| bound.mentions(id));
+                bound.ty == Type::Real || place.root().is_some_and(|id| bound.mentions(id));
             let (test, advance) = match range.downward {
                 true => (Binary::GreaterOrEqual, Binary::Subtract),
                 false => (Binary::LessOrEqual, Binary::Add),
             };
             let condition = this.binary(counter.clone(), test, bound, span);
-            let (mut body, is_reset) = this.loop_body(body, counter.root());
+            let (mut body, is_reset) = this.loop_body(body, place.root());
             let may_not_end = is_reset || bound_may_move || counter.ty == Type::Real;
-            let next = this.binary(counter.clone(), advance, step, span);
-            body.push(this.assignment(counter, next, name.span));
+            let next = this.binary(counter, advance, step, span);
+            body.push(this.assignment(place.clone(), convert::convert(next, &place.ty), name.span));
             block.push(Statement::While {
                 condition,
                 body,

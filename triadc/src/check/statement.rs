@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::builtins::operations::*;
-use crate::syntax::{self, ExprKind, StatementKind};
+use crate::syntax::{self, Binary, ExprKind, StatementKind};
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, written: &[syntax::Statement]) -> Block {
@@ -100,7 +100,14 @@ impl Checker<'_> {
             let name = expr.name().filter(|name| self.frame.variables.get(name).is_none());
             matches!(name.and_then(|name| self.symbol(name)), Some(Symbol::Routine(_)))
         };
-        let first = if let ExprKind::Chain(first, _) = &value.kind { Some(&**first) } else { None };
+        // A link joins nodes, which may have the names of routines.
+        let first = match &value.kind {
+            ExprKind::Chain(_, rest) if matches!(rest[0].operator, Binary::Edge | Binary::Arc) => {
+                None
+            }
+            ExprKind::Chain(first, _) => Some(&**first),
+            _ => None,
+        };
         match callee {
             Some((name, nodes)) if name.eq_ignore_ascii_case("routine") => {
                 self.place_routine(nodes, value, span, out)

@@ -13,6 +13,7 @@ const RESERVED: &[&str] = &[
     "char",
     "ctx",
     "f64",
+    "i32",
     "i64",
     "message",
     "port",

@@ -136,7 +136,9 @@ impl<'a> Reader<'a> {
             return self.phrase(rule);
         }
         let next = self.peek();
-        if next.text == "end" && matches!(rule, Rule::out | Rule::optional_value | Rule::poles) {
+        if next.text == "end"
+            && matches!(rule, Rule::out | Rule::print | Rule::optional_value | Rule::poles)
+        {
             return self.phrase_before(rule, self.position);
         }
         let phrase = self.phrase(rule)?;
