@@ -7,12 +7,16 @@ use crate::Result;
 use crate::observe::Reader;
 
 impl<P: Program> Simulation<P> {
-    /// Runs before the named event, or else the handed message, with the clock already at its time.
+    /// Runs before the named event, or else the staged message, with the clock already at its time.
     #[cold]
     #[inline(never)]
     pub(super) fn ring(&mut self, event: Option<&'static str>) -> Result {
         let (program, world) = (&self.program, &mut self.ctx.world);
         world.catch_up(&|probe, at, keys| program.measure(probe, at, keys))?;
+        if world.alarm <= world.now {
+            // Only an event that comes out of the queue is checked against the alarm.
+            world.attention = 0;
+        }
         let Some(tracer) = world.tracer.as_ref().filter(|it| it.wants(world.node, world.now))
         else {
             return Ok(());
@@ -20,7 +24,7 @@ impl<P: Program> Simulation<P> {
         match event {
             Some(name) => tracer.record(world, name, None),
             None => {
-                let message = &self.ctx.handed.message;
+                let message = &self.ctx.staged;
                 let value = message.type_name().map(|_| message.text());
                 tracer.record(world, "input", Some(value.as_deref()))
             }

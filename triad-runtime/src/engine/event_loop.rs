@@ -3,8 +3,10 @@
 //! All that is rare (the end of the run, limits, sweeps, flushing) hides behind one comparison of
 //! the count of events with `World::attention`.
 
-use super::context::{Handed, NO_LINK, NOBODY};
-use super::{Message, Pending, Placement, Port, Program, Simulation};
+use super::context::NO_LINK;
+use super::turn::Handed;
+use super::{Message, Pending, Placement, Port, Program, Simulation, Turn};
+use crate::network::Link;
 use crate::queue::{Entry, Queue};
 use crate::{Condition, Error, Line, Result};
 
@@ -16,6 +18,13 @@ const ATTENTION_SPAN: u64 = 1 << 14;
 /// So many coarse delays end a run early, as it may hardly move.
 const HOPELESSLY_COARSE: u64 = 1_000_000;
 
+/// What follows an event.
+enum After<P: Program> {
+    Stop,
+    Queue,
+    Deliver(Handed<P>, Placement),
+}
+
 impl<P: Program> Simulation<P> {
     /// Runs the events due by tick `limit`. Says whether it stopped before they ran out: at `eor`,
     /// on an interrupt, or with the count of events at `pause`.
@@ -23,68 +32,63 @@ impl<P: Program> Simulation<P> {
     pub(super) fn advance(&mut self, limit: u64, pause: u64) -> Result<bool> {
         let is_large = self.ctx.placements.len() >= PREFETCH_FROM;
         self.ctx.attention = self.ctx.attention.min(pause);
-        loop {
-            let mut time = self.ctx.now;
-            if !self.is_handed_next() {
-                let Some(Entry { time: due, node, origin, event }) = self.ctx.queue.pop(limit)
-                else {
-                    return Ok(false);
-                };
-                if is_large {
-                    self.prefetch();
-                }
-                match event {
-                    Pending::Event(event) => {
-                        let at = self.ctx.placements[node as usize];
-                        if self.program.is_live(at, &event) {
-                            self.ctx.room += 1;
-                            self.enter(due, node);
-                            if due >= self.ctx.alarm {
-                                self.ring(Some(P::describe(&event).0))?;
-                            }
-                            self.program.dispatch(at, event, &mut self.ctx)?;
-                            if self.leave(pause)? {
-                                return Ok(true);
-                            }
-                        }
+        self.ctx.queue.set_limit(limit);
+        'queue: while let Some(Entry { time, node, origin, event }) = self.ctx.queue.next() {
+            if is_large {
+                self.prefetch();
+            }
+            let mut at = self.ctx.placements[node as usize];
+            // Every message is delivered from the same place, so the code is there once.
+            let (mut message, mut arrival) = match event {
+                Pending::Event(event) => {
+                    if !self.program.is_live(at, &event) {
                         continue;
                     }
-                    // Every message is delivered from the same place, so the code is there once.
-                    Pending::Message(message, arrival) => {
-                        self.ctx.room += 1;
-                        (time, self.ctx.handed) =
-                            (due, Handed { to: node, origin, arrival, message });
+                    self.ctx.room += 1;
+                    self.enter(time, node);
+                    if time >= self.ctx.alarm {
+                        self.ring(Some(P::describe(&event).0))?;
+                    }
+                    let mut turn = Turn::new(&mut self.ctx);
+                    self.program.dispatch(at, event, &mut turn)?;
+                    let handed = turn.end();
+                    match self.leave(handed, pause)? {
+                        After::Stop => return Ok(true),
+                        After::Queue => continue,
+                        After::Deliver(Handed { link, message }, receiver) => {
+                            at = receiver;
+                            (message, link.port)
+                        }
+                    }
+                }
+                Pending::Message(mut message, arrival) => {
+                    self.ctx.room += 1;
+                    if !self.receives(at, node, arrival.get()) {
+                        self.ctx.dropped += 1;
+                        continue;
+                    }
+                    self.enter(time, node);
+                    self.ctx.origin = origin;
+                    if time >= self.ctx.alarm {
+                        self.ctx.staged = message;
+                        self.ring(None)?;
+                        message = std::mem::take(&mut self.ctx.staged);
+                    }
+                    (message, arrival.get())
+                }
+            };
+            loop {
+                let handed = self.deliver(at, message, P::Port::new(arrival).get())?;
+                match self.leave(handed, pause)? {
+                    After::Stop => return Ok(true),
+                    After::Queue => continue 'queue,
+                    After::Deliver(next, receiver) => {
+                        (at, message, arrival) = (receiver, next.message, next.link.port);
                     }
                 }
             }
-            let node = std::mem::replace(&mut self.ctx.handed.to, NOBODY);
-            let (at, arrival) = (self.ctx.placements[node as usize], self.ctx.handed.arrival.get());
-            if !self.receives(at, node, arrival) {
-                self.ctx.dropped += 1;
-                continue;
-            }
-            self.enter(time, node);
-            self.ctx.origin = self.ctx.handed.origin;
-            if time >= self.ctx.alarm {
-                self.ring(None)?;
-            }
-            let message = std::mem::take(&mut self.ctx.handed.message);
-            self.deliver(at, message, arrival)?;
-            if self.leave(pause)? {
-                return Ok(true);
-            }
         }
-    }
-
-    /// Whether a message is handed over and runs next. One that does not is queued.
-    #[inline(always)]
-    fn is_handed_next(&mut self) -> bool {
-        let ctx = &mut self.ctx;
-        if ctx.handed.to != NOBODY && ctx.queue.would_be_next(ctx.world.now, ctx.handed.to) {
-            return true;
-        }
-        ctx.queue_handed();
-        false
+        Ok(false)
     }
 
     /// Only what runs moves the clock: a cancelled event or a lost message does not.
@@ -95,13 +99,28 @@ impl<P: Program> Simulation<P> {
         world.events += 1;
     }
 
-    /// Says whether the loop is to stop.
+    /// Ends an event, and enters the message that it has handed over if that runs next.
     #[inline(always)]
-    fn leave(&mut self, pause: u64) -> Result<bool> {
+    fn leave(&mut self, handed: Option<Handed<P>>, pause: u64) -> Result<After<P>> {
         if P::Condition::EXISTS {
             self.pass()?;
         }
-        Ok(self.ctx.events >= self.ctx.attention && self.attend(pause)?)
+        let is_quiet = self.ctx.events < self.ctx.attention;
+        if let Some(handed) = handed {
+            let Link { to, port } = handed.link;
+            if is_quiet
+                && self.ctx.queue.would_be_next(self.ctx.now, to)
+                && let Some(&at) = self.ctx.placements.get(to as usize)
+                && self.receives(at, to, port)
+            {
+                let world = &mut self.ctx.world;
+                (world.origin, world.node) = (world.node, to);
+                world.events += 1;
+                return Ok(After::Deliver(handed, at));
+            }
+            handed.queue(&mut self.ctx);
+        }
+        Ok(if !is_quiet && self.attend(pause)? { After::Stop } else { After::Queue })
     }
 
     /// A node's placement must have arrived before its instance can be asked for.
@@ -138,14 +157,22 @@ impl<P: Program> Simulation<P> {
     }
 
     #[inline(always)]
-    fn deliver(&mut self, at: Placement, message: P::Message, arrival: u32) -> Result {
+    fn deliver(
+        &mut self,
+        at: Placement,
+        message: P::Message,
+        arrival: u32,
+    ) -> Result<Option<Handed<P>>> {
         let (port, pole) = Self::arrival(&self.ctx, arrival);
         let watched =
             pole.and_then(|pole| self.ctx.watch.tap_of_pole(pole)).map(|tap| (tap, message.text()));
-        self.program.deliver(at, message, port, &mut self.ctx)?;
-        let Some((tap, text)) = watched else { return Ok(()) };
-        self.ctx.watch.fire_pole(tap, text);
-        self.ctx.notify()
+        let mut turn = Turn::new(&mut self.ctx);
+        self.program.deliver(at, message, port, &mut turn)?;
+        if let Some((tap, text)) = watched {
+            turn.watch.fire_pole(tap, text);
+            turn.notify()?;
+        }
+        Ok(turn.end())
     }
 
     #[inline(always)]
@@ -218,7 +245,6 @@ impl<P: Program> Simulation<P> {
         limit: u64,
         error: impl FnOnce() -> Error,
     ) -> Option<Error> {
-        self.ctx.queue_handed();
         while let Some(entry) = self.ctx.queue.pop(limit) {
             let at = self.ctx.placements[entry.node as usize];
             let (name, line) = match &entry.event {

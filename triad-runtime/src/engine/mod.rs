@@ -1,7 +1,8 @@
 //! Running a model: the clock, the event loop, and what an event can do.
 //!
 //! [`World`] is all that does not depend on the model's types, and is compiled once. [`Context`]
-//! adds the event queue, and [`Simulation`] the routines' state and the loop.
+//! adds the event queue, and [`Simulation`] the routines' state and the loop. Each event is given
+//! a [`Turn`].
 
 mod alarm;
 mod border;
@@ -18,6 +19,7 @@ mod setup;
 mod simulation;
 mod timer;
 mod trace;
+mod turn;
 mod world;
 
 pub use clock::Clock;
@@ -37,4 +39,5 @@ pub use setup::Setup;
 pub use simulation::{Run, Simulation, Stop};
 pub use timer::{KeyedTimer, Timer};
 pub use trace::{Trace, TraceFilter, TraceRecord, TracedMessage};
+pub use turn::Turn;
 pub use world::World;

@@ -1,6 +1,6 @@
 //! What generated code implements.
 
-use super::{Clock, Context, Port};
+use super::{Clock, Port, Turn};
 use crate::queue::Queue;
 use crate::{Cell, Condition, Line, NoType, Result, Text, graph};
 use std::any::Any;
@@ -39,13 +39,13 @@ pub trait Program: Clone + Default + Send + 'static {
     fn place(&mut self, kind: u32, instance: &dyn Any) -> usize;
 
     /// Sizes an instance's arrays.
-    fn prepare(&mut self, at: Placement, ctx: &mut Context<Self>) -> Result;
+    fn prepare(&mut self, at: Placement, ctx: &mut Turn<'_, Self>) -> Result;
 
     /// Runs an instance's `initial` section.
-    fn initial(&mut self, at: Placement, ctx: &mut Context<Self>) -> Result;
+    fn initial(&mut self, at: Placement, ctx: &mut Turn<'_, Self>) -> Result;
 
     /// Runs a scheduled event.
-    fn dispatch(&mut self, at: Placement, event: Self::Event, ctx: &mut Context<Self>) -> Result;
+    fn dispatch(&mut self, at: Placement, event: Self::Event, ctx: &mut Turn<'_, Self>) -> Result;
 
     /// Runs an input event.
     fn deliver(
@@ -53,7 +53,7 @@ pub trait Program: Clone + Default + Send + 'static {
         at: Placement,
         message: Self::Message,
         port: u32,
-        ctx: &mut Context<Self>,
+        ctx: &mut Turn<'_, Self>,
     ) -> Result;
 
     /// An event's name and the line of its header.

@@ -1,7 +1,7 @@
 //! From a graph to a simulation that is ready for its first event.
 
 use super::trace::Tracer;
-use super::{Context, Placement, Program, Simulation, Stop, World};
+use super::{Context, Placement, Program, Simulation, Stop, Turn, World};
 use crate::graph::{Graph, Names};
 use crate::observe::Observers;
 use crate::{Array, AtLine, Cell, Condition, Error, ErrorKind, Line, Result, Subject, Tap, Watch};
@@ -139,17 +139,15 @@ impl<P: Program> Setup<P> {
 
     fn on_each_node(
         simulation: &mut Simulation<P>,
-        section: impl Fn(&mut P, Placement, &mut Context<P>) -> Result,
+        section: impl Fn(&mut P, Placement, &mut Turn<'_, P>) -> Result,
     ) -> Result {
         let count = simulation.ctx.placements.len() as u32;
         for node in 0..count {
             simulation.ctx.node = node;
-            section(
-                &mut simulation.program,
-                simulation.ctx.placements[node as usize],
-                &mut simulation.ctx,
-            )
-            .during("initial")?;
+            let at = simulation.ctx.placements[node as usize];
+            let mut turn = Turn::new(&mut simulation.ctx);
+            section(&mut simulation.program, at, &mut turn).during("initial")?;
+            turn.queue_handed();
             if P::Condition::EXISTS {
                 simulation.write_back()?;
             }

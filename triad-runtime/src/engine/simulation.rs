@@ -151,7 +151,7 @@ impl<P: Program> Simulation<P> {
     /// pole, with -1 as its `sender`, when the run goes on.
     pub fn send(&mut self, node: &str, message: impl Into<P::Message>) -> Result {
         let node = self.ctx.network.find(node)?;
-        self.ctx.push_message(message.into(), OUTSIDE, Context::<P>::unlinked(node), 0, Line(0))
+        self.ctx.push_message(message.into(), OUTSIDE, Context::<P>::unlinked(node), None, Line(0))
     }
 
     /// The parameters and variables of the routine on a node.

@@ -15,14 +15,15 @@
 //! # Invariants
 //!
 //! - Entries in `buckets` are due after `open_end`, and all others at or before it.
-//! - Nothing in `held` or `instants` is due before `clear_until`, so one comparison guards the
-//!   fast paths. The held entry is inserted before any entry that could tie with it.
+//! - Nothing in `held` or `instants` is due before `clear_until`, and nor is anything past the
+//!   limit, so one comparison guards the fast paths.
+//! - The held entry is inserted before any entry that could tie with it.
 //! - The base of the buckets' dial is at most `open_end + 1`, so any later time can be filed. An entry's
 //!   bucket follows from its time and the dial alone, and lower buckets hold earlier times.
 //! - Entries carry no sequence number. Instead every move and sort is stable: a bucket keeps
 //!   equal entries in the order of pushing, and `open` in the reverse of it.
 //! - Of two equal entries in `open` and `instants`, the one in `open` was pushed first.
-//! - `pop` never moves the base past its limit, so a look at far entries is not undone by the
+//! - `next` never moves the base past the limit, so a look at far entries is not undone by the
 //!   pushes that follow. The base can move back all the same, so the wheel needs no clock.
 //! - The adaptive sizes change the speed only, never the order.
 
@@ -100,8 +101,18 @@ pub trait Queue<E>: Default + Clone {
     /// caller can then run it without queueing it. `time` is now.
     fn would_be_next(&self, time: u64, node: u32) -> bool;
 
-    /// Removes the next entry, if it is due at or before `limit`.
-    fn pop(&mut self, limit: u64) -> Option<Entry<E>>;
+    /// Sets the last tick at which [`next`](Self::next) finds an entry.
+    fn set_limit(&mut self, limit: u64);
+
+    /// Removes the next entry, if it is due at or before the limit.
+    fn next(&mut self) -> Option<Entry<E>>;
+
+    /// Both at once.
+    #[inline(never)]
+    fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
+        self.set_limit(limit);
+        self.next()
+    }
 
     /// A cheap guess at the node that runs `ahead` entries after the next, for prefetching.
     fn upcoming_node(&self, ahead: usize) -> Option<u32>;

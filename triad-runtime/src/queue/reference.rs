@@ -8,6 +8,7 @@ use std::{cmp::Ordering, collections::BinaryHeap};
 pub struct Reference<E> {
     heap: BinaryHeap<Numbered<E>>,
     pushed: u64,
+    limit: u64,
 }
 
 impl<E> Reference<E> {
@@ -32,8 +33,12 @@ impl<E: Clone + Default> Queue<E> for Reference<E> {
         false
     }
 
-    fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
-        if self.peek()?.time > limit {
+    fn set_limit(&mut self, limit: u64) {
+        self.limit = limit;
+    }
+
+    fn next(&mut self) -> Option<Entry<E>> {
+        if self.peek()?.time > self.limit {
             return None;
         }
         self.heap.pop().map(|first| first.entry)

@@ -15,9 +15,9 @@ pub(super) fn insert<E: Clone + Default>(stack: &mut Vec<Entry<E>>, entry: Entry
     match stack.last_mut() {
         Some(top) if !entry.precedes(top) => {
             let top = top.take();
-            stack.push(top);
             hole = lift(stack, hole - 1, |other| !entry.precedes(other));
             stack[hole] = entry;
+            stack.push(top);
         }
         _ => stack.push(entry),
     }
@@ -51,9 +51,12 @@ impl<E: Clone + Default> Sorter<E> {
     /// Empties the batch onto `stack`, whose entries must all be due to leave later.
     #[inline(never)]
     pub fn sort_onto(&mut self, stack: &mut Vec<Entry<E>>) {
-        if self.batch.is_sorted_by(|first, second| !second.precedes(first)) {
-            stack.extend(self.batch.iter_mut().rev().map(Entry::take));
-            return self.batch.clear();
+        if self.batch.is_sorted_by(|first, second| first.key() <= second.key()) {
+            self.batch.reverse();
+            if stack.is_empty() {
+                return std::mem::swap(stack, &mut self.batch);
+            }
+            return stack.append(&mut self.batch);
         }
         let below = stack.len();
         stack.resize(below + self.batch.len(), Entry::default());

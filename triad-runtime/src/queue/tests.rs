@@ -54,6 +54,9 @@ impl<E: Tag> Pair<E> {
         self.pending += 1;
         let entry = Entry { time, node, origin, event: E::new(self.pushed) };
         self.reference.push(entry.clone());
+        if time == self.now && self.wheel.would_be_next(time, node) {
+            assert_eq!(self.reference.peek(), Some(&entry));
+        }
         if time > self.now { self.wheel.push(entry) } else { self.wheel.push_instant(entry) }
     }
 

@@ -29,6 +29,7 @@ pub struct Wheel<E> {
     held: Option<Entry<E>>,
     /// Before this time, `open` alone decides what is next.
     clear_until: u64,
+    limit: u64,
     buckets: Buckets<E>,
     instants: Instants<E>,
     tuning: Tuning,
@@ -42,6 +43,7 @@ impl<E: Default> Default for Wheel<E> {
             open_end: u64::MAX,
             held: None,
             clear_until: u64::MAX,
+            limit: u64::MAX,
             buckets: Buckets::default(),
             instants: Instants::default(),
             tuning: Tuning::default(),
@@ -56,7 +58,7 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
         let Entry { time, node, origin, event } = entry;
         if time > self.open_end {
             self.buckets.push(Entry { time, node, origin, event });
-        } else if self.open.len() < HOLD_FROM && self.clear_until == u64::MAX {
+        } else if self.open.len() < HOLD_FROM && self.held.is_none() {
             insert(&mut self.open, Entry { time, node, origin, event });
         } else {
             *self.open_slot(time, node, origin) = event;
@@ -82,13 +84,15 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
     }
 
     #[inline(always)]
-    fn pop(&mut self, limit: u64) -> Option<Entry<E>> {
-        if let Some(next) = self.open.pop_if(|top| top.time < self.clear_until && top.time <= limit)
-        {
-            return Some(next);
-        }
-        self.bring_next(limit);
-        self.open.pop_if(|next| next.time <= limit)
+    fn set_limit(&mut self, limit: u64) {
+        // It rises again when the wheel next settles.
+        (self.limit, self.clear_until) = (limit, self.clear_until.min(limit));
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Entry<E>> {
+        let is_clear = self.open.last().is_some_and(|top| top.time < self.clear_until);
+        if is_clear || self.bring_next() { self.open.pop() } else { None }
     }
 
     #[inline(always)]
@@ -112,7 +116,7 @@ impl<E: Clone + Default> Wheel<E> {
         if let Some(held) = self.held.take() {
             insert(&mut self.open, held);
         }
-        self.clear_until = if self.instants.is_empty() { u64::MAX } else { 0 };
+        self.clear_until = if self.instants.is_empty() { self.limit.saturating_add(1) } else { 0 };
     }
 
     /// Whether at most `depth` entries of `open` come before `entry`.
@@ -177,15 +181,16 @@ impl<E: Clone + Default> Wheel<E> {
         }
     }
 
-    /// Puts the next entry on top of `open`. It may give up if that is due after `limit`.
+    /// Puts the next entry on top of `open`. Says whether it is due by the limit.
     #[inline(never)]
-    fn bring_next(&mut self, limit: u64) {
+    fn bring_next(&mut self) -> bool {
         self.settle();
         if self.instants.next_key() < key_or_max(self.open.last()) {
             self.instants.move_next(&mut self.open, &mut self.sorter);
         } else if self.open.is_empty() {
-            self.open_batch(limit);
+            self.open_batch(self.limit);
         }
+        self.open.last().is_some_and(|next| next.time <= self.limit)
     }
 
     /// Fills the empty `open` from the first buckets, unless they begin after `limit`.

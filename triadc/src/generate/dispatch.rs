@@ -141,7 +141,7 @@ impl Generator<'_> {
             (!self.is_empty(function(&self.program.routines[id])))
                 .then(|| quote!(self.#instances[at.index()].#name(ctx)))
         });
-        quote!(fn #name(&mut self, at: rt::Placement, ctx: &mut #context) -> rt::Result { #body })
+        quote!(fn #name(&mut self, at: rt::Placement, ctx: &mut #context<'_>) -> rt::Result { #body })
     }
 
     fn probe_dispatch(&self) -> TokenStream {
@@ -253,18 +253,18 @@ impl Generator<'_> {
             #[derive(Clone, Default)]
             pub struct #program { #(#vectors: std::vec::Vec<#types>),* }
 
-            type #context = rt::Context<#program>;
+            type #context<'c> = rt::Turn<'c, #program>;
 
             impl rt::Program for #program {
                 #associated
 
                 #[inline(always)]
-                fn dispatch(&mut self, at: rt::Placement, event: #event, ctx: &mut #context) -> rt::Result {
+                fn dispatch(&mut self, at: rt::Placement, event: #event, ctx: &mut #context<'_>) -> rt::Result {
                     match event { #(#arms),* }
                 }
 
                 #[inline(always)]
-                fn deliver(&mut self, at: rt::Placement, message: #message, port: u32, ctx: &mut #context) -> rt::Result {
+                fn deliver(&mut self, at: rt::Placement, message: #message, port: u32, ctx: &mut #context<'_>) -> rt::Result {
                     #deliver
                 }
 

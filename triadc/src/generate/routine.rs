@@ -99,7 +99,7 @@ impl Generator<'_> {
         let (result, body) = (self.result(&function.result), code.body());
         let doc = (function.line > 0).then(|| doc(format!("Line {}.", function.line)));
         let inline = (function.line > 0).then(|| quote!(#[inline]));
-        quote!(#doc #inline fn #name(#receiver, #(#parameters,)* ctx: &mut #context) -> #result { #body })
+        quote!(#doc #inline fn #name(#receiver, #(#parameters,)* ctx: &mut #context<'_>) -> #result { #body })
     }
 }
 
