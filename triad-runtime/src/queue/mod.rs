@@ -114,6 +114,10 @@ pub trait Queue<E>: Default + Clone {
         self.next()
     }
 
+    /// A time before which nothing is due, or `u64::MAX` if nothing is pending. After `pop` has
+    /// found nothing, it is past that limit.
+    fn earliest(&mut self) -> u64;
+
     /// A cheap guess at the node that runs `ahead` entries after the next, for prefetching.
     fn upcoming_node(&self, ahead: usize) -> Option<u32>;
 
