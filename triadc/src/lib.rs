@@ -4,6 +4,7 @@ mod analyse;
 mod builtins;
 mod check;
 pub mod diagnostic;
+pub mod events;
 mod generate;
 mod ir;
 mod load;

@@ -15,6 +15,7 @@ pub struct Request {
     /// `--json`, `--csv`, `--series` and `--trace`, each with its path.
     pub files: [(&'static str, Option<PathBuf>); 4],
     pub filter: TraceFilter,
+    pub wants_structure: bool,
 }
 
 impl Request {
@@ -49,6 +50,7 @@ impl Request {
             threads: matches.get_one::<u64>("threads").map(|&count| count as usize),
             files: ["json", "csv", "series", "trace"].map(|it| (it, matches.get_one(it).cloned())),
             filter,
+            wants_structure: matches.get_flag("structure"),
         }
     }
 }
@@ -119,6 +121,7 @@ fn command(model: &'static str, parameters: &'static [Parameter]) -> Command {
             count("max-pending", "The most pending events", defaults.max_pending),
             count("max-loop", "The most passes of one open-ended loop", defaults.max_loop),
         ])
+        .arg(Arg::new("structure").long("structure").action(ArgAction::SetTrue).hide(true))
         .after_help(parameter_list(parameters))
 }
 

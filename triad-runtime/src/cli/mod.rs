@@ -5,6 +5,7 @@ mod destination;
 mod interrupt;
 mod messages;
 mod progress;
+mod structure;
 mod sweep;
 mod table;
 
@@ -51,6 +52,9 @@ fn serve(
 }
 
 fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
+    if request.wants_structure {
+        return structure::print(request, prepare).map(|()| 0);
+    }
     let started = Instant::now();
     let points = sweep::points(&request.settings, &request.sweeps)?;
     let [json, csv, series, trace] = Destination::check_all(&request.files, sources)?;

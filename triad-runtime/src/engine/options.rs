@@ -1,7 +1,8 @@
 //! How a model is to be run.
 
 use super::{Monitor, Output, Trace};
-use std::sync::Arc;
+use crate::graph::Graph;
+use std::sync::{Arc, OnceLock};
 
 /// The settings of one run, apart from the model's parameters.
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct Options {
     pub trace: Option<Trace>,
     /// Lets another thread follow the run, and stop it.
     pub monitor: Option<Arc<Monitor>>,
+    /// Takes the graph of the first `simulate`, which then ends the work instead of running.
+    pub structure: Option<Arc<OnceLock<Graph>>>,
 }
 
 impl Default for Options {
@@ -41,6 +44,7 @@ impl Default for Options {
             output: Output::Stdout,
             trace: None,
             monitor: None,
+            structure: None,
         }
     }
 }

@@ -14,6 +14,12 @@ pub struct Setup<P: Program> {
 impl<P: Program> Setup<P> {
     /// Places fresh instances on the nodes of `graph`.
     pub fn new(graph: &Graph, builder: &World) -> Result<Self> {
+        if let Some(structure) = &builder.options.structure {
+            structure.get_or_init(|| graph.clone());
+            return Err(
+                Error::new("only the structure was wanted").with_kind(ErrorKind::Interrupted)
+            );
+        }
         let mut world = World::new(P::CLOCK, &builder.options, graph)?;
         let mut program = P::default();
         let network = &world.network;

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::builtins::operations::*;
+use crate::events::Action;
 use crate::syntax::{self, EventCall, Name, Route};
 
 impl Checker<'_> {
@@ -74,6 +75,8 @@ impl Checker<'_> {
         let mut events = Vec::new();
         for call in calls.iter().filter(|call| !removed.contains(&call.name.text.as_str())) {
             if let Some(event) = self.event(&call.name) {
+                let action = Action::schedule(self.text(time.span), absolute);
+                self.note(|function| function.actions.push((event, action)));
                 events.push(Expr::new(
                     Kind::Event(event),
                     self.event_arguments(event, call),
@@ -122,6 +125,7 @@ impl Checker<'_> {
                 } else {
                     Cancelled::Whole
                 });
+                self.note(|function| function.actions.push((event, Action::Cancel)));
                 out.push(Statement::Cancel { event, arguments });
             }
         }

@@ -51,6 +51,8 @@ pub enum Action {
         #[arg(required = true, value_name = "MODEL")]
         models: Vec<PathBuf>,
     },
+    /// Draw a model's structure, or a routine's events
+    Graph(super::pictures::GraphRequest),
     /// Turn a results file into one page of tables and plots
     Report {
         /// The file that a run wrote with --json

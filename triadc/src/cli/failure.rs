@@ -18,6 +18,9 @@ impl Failure {
     /// The model has errors, which are on the screen already.
     pub const DIAGNOSED: Self = Self { status: 1, message: None, help: None };
 
+    /// The model's program has refused its options, and has said why.
+    pub const MISUSED: Self = Self { status: 2, message: None, help: None };
+
     /// The command was right, but could not be carried out.
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: Some(message.into()), ..Self::DIAGNOSED }

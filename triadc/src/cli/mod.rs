@@ -28,6 +28,7 @@ pub fn main() -> ExitCode {
         (Some(Action::Run { words }), _) => run(words),
         (Some(Action::Build { model, output }), _) => build(&model, &output),
         (Some(Action::Check { models }), _) => return ExitCode::from(check(&models)),
+        (Some(Action::Graph(request)), _) => pictures::graph(&request),
         (Some(Action::Report { results, output }), _) => pictures::report(&results, &output),
         (Some(Action::Clean), _) => clean(),
         (None, Some((model, folder))) => write_crate(&model, &folder),

@@ -83,6 +83,8 @@ pub struct Function {
     pub hoisted: Vec<VariableId>,
     pub body: Block,
     pub calls: Vec<(FunctionId, Span)>,
+    /// What its own statements do to its routine's events.
+    pub actions: Vec<(usize, crate::events::Action)>,
     /// Whether it changes its routine's state. After analysis, also through what it calls.
     pub writes: bool,
     /// A built-in that it uses which only a running node has. Analysed as `writes` is.

@@ -5,6 +5,7 @@
 mod cache;
 mod commands;
 mod export;
+mod graph;
 mod lock;
 mod render;
 mod report;

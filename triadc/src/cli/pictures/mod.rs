@@ -1,7 +1,9 @@
 //! `triadc graph` and `triadc report`.
 
+mod graph;
 mod report;
 
+pub use graph::{GraphRequest, graph};
 pub use report::report;
 
 use super::disk;
