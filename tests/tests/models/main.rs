@@ -6,6 +6,7 @@ mod experiments;
 mod faults;
 mod manual;
 mod order;
+mod pictures;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
