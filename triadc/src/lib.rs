@@ -4,10 +4,13 @@ mod analyse;
 mod builtins;
 mod check;
 pub mod diagnostic;
+pub mod events;
 mod generate;
 mod ir;
 mod load;
 pub mod parse;
+#[cfg(feature = "cli")]
+pub mod pictures;
 #[cfg(feature = "cli")]
 pub mod render;
 mod resolve;

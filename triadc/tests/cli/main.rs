@@ -5,8 +5,10 @@
 mod cache;
 mod commands;
 mod export;
+mod graph;
 mod lock;
 mod render;
+mod report;
 
 use assert_cmd::Command;
 use std::collections::BTreeMap;
