@@ -7,7 +7,7 @@ use super::Cell;
 use super::taps::{Site, Subject, TapTable};
 use crate::graph::Names;
 use crate::network::Network;
-use crate::{Array, AtLine, Key, Line, List, NoType, Result, Text, Value, World};
+use crate::{Array, AtLine, Error, Key, Line, List, NoType, Result, Text, Value, World};
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 /// The enum of a program's simulation conditions. Its default is no condition.
@@ -284,6 +284,18 @@ impl Watch {
     pub fn set(&mut self, tap: Tap, value: Cell) {
         self.objects[tap.0 as usize].value = value;
         self.assigned.push(tap);
+    }
+
+    /// Assigns a whole array of watched variables.
+    pub fn set_all(&mut self, taps: &[Tap], values: Vec<Cell>) -> Result {
+        if taps.len() != values.len() {
+            let (wanted, given) = (taps.len(), values.len());
+            return Err(Error::new(format!(
+                "cannot assign {given} values to {wanted} watched variables"
+            )));
+        }
+        taps.iter().zip(values).for_each(|(&tap, value)| self.set(tap, value));
+        Ok(())
     }
 
     /// A watched record or collection, to change a part of.

@@ -149,7 +149,7 @@ impl Checker<'_> {
         let span = written.span;
         let Some(mut path) = self.path(written) else { return Expr::error() };
         self.refuse_ranges(&path.segments);
-        if path.segments.len() == 1 {
+        if path.segments.len() == 1 || self.type_of_variable(&path.segments) == Some(&Type::Node) {
             let operands = [self.existing(path, span), self.optional(None, span)];
             return self.internal(&END, operands, span);
         }
@@ -235,7 +235,7 @@ impl Checker<'_> {
 
     fn misused_constant(&mut self, call: &Call, name: &str, types: &[Type]) -> Expr {
         let (wanted, numbers) = match types {
-            [] => ("its nodes", ""),
+            [] => ("one list of nodes", ""),
             [Type::Real] => ("a probability and then its nodes", "(0.1)"),
             [_] => ("a number and then its nodes", "(2)"),
             _ => ("two numbers and then its nodes", "(2, 3)"),

@@ -151,7 +151,8 @@ impl Checker<'_> {
                 (self.describe_object(&formal.kind), self.describe_object(&actual.kind));
             let error =
                 Diagnostic::error(written.span, format!("expected {wanted}, found {found}"));
-            return self.report(match self.is_assigned(formal) {
+            let is_variable = matches!(actual.kind, ObjectKind::Variable(_));
+            return self.report(match is_variable && self.is_assigned(formal) {
                 true => error.help("the procedure assigns it, so the types must be the same"),
                 false => error,
             });

@@ -1,6 +1,6 @@
 //! Includes, operations on routines, graphs, placing, observing, conditions and what runs.
 
-use super::diagnose;
+use crate::diagnose;
 use insta::assert_snapshot;
 use std::path::Path;
 use triadc::source::{Origin, Source};
@@ -16,35 +16,34 @@ fn with_files(main: &str, included: fn(&str) -> String) -> String {
 #[test]
 fn includes() {
     let library = |_: &str| "routine Worker endrout".to_owned();
-    assert_snapshot!(
-        [
-            diagnose(&["include \"absent.tri\";"]),
-            with_files("include routine Wroker from \"library.tri\"", library),
-            with_files("include \"library.tri\";\nroutine Worker endrout", library),
-            with_files("include routine Worker from \"a.tri\";\nconst Worker := 1;", library),
-            with_files("include \"0\";", |path| {
-                format!("include \"{}\";", path.parse::<u32>().unwrap() + 1)
-            }),
-        ]
-        .concat()
-    );
+    let said = [
+        diagnose(&["include \"absent.tri\";"]),
+        with_files("include routine Wroker from \"library.tri\"", library),
+        with_files("include \"library.tri\";\nroutine Worker endrout", library),
+        with_files("include routine Worker from \"a.tri\";\nconst Worker := 1;", library),
+        with_files("include \"0\";", |path| {
+            format!("include \"{}\";", path.parse::<u32>().unwrap() + 1)
+        }),
+    ];
+    assert_snapshot!(said.concat());
 }
 
 #[test]
 fn what_runs() {
-    assert_snapshot!(diagnose(&[
+    let programs = &[
         "print 1;\nmodel M def enddef",
         "model M def enddef\nsimulate M;\nsimulate M until 2",
         "model Line def enddef\nsimulate Lime",
         "routine R endrout\nsimulate R",
         "design D def enddes\nsimulate D",
         "model M(integer n) def enddef\nsimulate M(1, 2)",
-    ]));
+    ];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
 fn operations_on_routines() {
-    assert_snapshot!(diagnose(&["\
+    let programs = &["\
 routine Lamp initial schedule On in 1 endi event On; ende event Off; ende endrout
 A := Lamp - 2;
 B := Lamp - Of;
@@ -59,7 +58,8 @@ message(Limp) := 1;
 message(Lamp, Lamp) := 1;
 model M def enddef
 M := Lamp - On;
-if true then J := Lamp - On endif"]));
+if true then J := Lamp - On endif"];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_routine_cannot_double_for_ever() {
 
 #[test]
 fn graphs() {
-    assert_snapshot!(diagnose(&[
+    let programs = &[
         "\
 model M def
   set of node some;
@@ -93,12 +93,13 @@ model M def
   M := path(1)(2)(A)
 enddef",
         "const Ring := cycle(A, B);",
-    ]));
+    ];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
 fn placing() {
-    assert_snapshot!(diagnose(&["\
+    let programs = &["\
 routine R(input Left) endrout
 model Lan def Lan := node Gate enddef
 design D def
@@ -113,12 +114,13 @@ design D def
   put R on g.A <Lift = P>;
   put R on g.A <Left = P.Q>;
   put Lan on g.A <Gate(1)>
-enddes"]));
+enddes"];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
 fn observing() {
-    assert_snapshot!(diagnose(&["\
+    let programs = &["\
 message Job(real born);
 routine R
   initial real wait; string name; array[2] of real a; Job job; map of string to real m endi
@@ -134,12 +136,13 @@ model M def
   observe A.Tick over time;
   observe A.Tick with quantiles;
   observe A.m[\"a\"..\"b\"]
-enddef"]));
+enddef"];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
 fn procedures() {
-    assert_snapshot!(diagnose(&["\
+    let programs = &["\
 infprocedure P(in real v; event e; polus q)
   handling
     print e;
@@ -162,12 +165,13 @@ simcondition C(in integer n; in real x; event e) def
   Sized[k](x);
   C(n, x, e)
 endcond
-infprocedure Sized[integer size](in real v) endinf"]));
+infprocedure Sized[integer size](in real v) endinf"];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
 fn simulating() {
-    assert_snapshot!(diagnose(&["\
+    let programs = &["\
 routine R initial string s; array[2] of real a endi event Tick; ende endrout
 infprocedure P(in real v) endinf
 simcondition Cond(in real v) def endcond
@@ -182,7 +186,8 @@ design D def
   simulate g on Cond(A.s);
   simulate g on Cond(A.a);
   simulate g on Cond(A.Tick)
-enddes"]));
+enddes"];
+    assert_snapshot!(diagnose(programs));
 }
 
 #[test]
