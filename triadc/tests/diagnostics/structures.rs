@@ -76,7 +76,7 @@ model M def
   set of node some;
   M := M / M;
   M := M + A;
-  M := A + B;
+  M := Start + B;
   M := M + 1;
   M := M - some;
   M := 1 <-> A;
