@@ -89,7 +89,9 @@ fn load(path: &str) -> io::Result<String> {
     let bytes = read_bytes(path)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes, true);
-    let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    // A few letters fit many legacy encodings. The hint settles such doubts for Windows-1251.
+    let encoding = detector.guess(Some(b"ru"), Utf8Detection::Allow);
+    let (text, _, is_malformed) = encoding.decode(&bytes);
     if is_malformed || text.contains('\0') {
         return Err(io::Error::other("it is not plain text; save it as CSV or text in UTF-8"));
     }

@@ -105,6 +105,14 @@ fn a_file_is_decoded_and_read_once() {
         assert_eq!(files.read_table(path), Ok(List::from([expected])));
     }
 
+    for (encoding, word) in
+        [(encoding_rs::WINDOWS_1251, "шаг"), (encoding_rs::WINDOWS_1252, "Köln")]
+    {
+        std::fs::write(path, encoding.encode(word).0).unwrap();
+        assert_eq!(Files::default().read_lines(path), Ok([Text::from(word)].into()));
+        std::fs::remove_file(path).unwrap();
+    }
+
     let refusal = || Files::default().read_lines(path).unwrap_err().to_string();
     assert!(refusal().contains(path));
     std::fs::write(path, b"PK\x03\x04\0\0").unwrap();

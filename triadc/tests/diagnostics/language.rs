@@ -77,7 +77,9 @@ fn operators() {
   print t + 1;
   list of integer l; print l + 1;
   print s = 'a';
-  print 0 < i < 9
+  print 0 < i < 9;
+  print Abs(i<s>);
+  i := i + event E; ende
 enddef"]);
     assert_snapshot!(said);
 }
