@@ -122,6 +122,8 @@ struct Frame<'a> {
     result_lows: bounds::Lows,
     /// The graph that a model or structure is building.
     graph: Option<VariableId>,
+    /// The graph variable that the present `+` or `-` starts from.
+    extended: Option<VariableId>,
     routine: Option<RoutineId>,
     announced: routine::Announced,
     /// The piece of the routine being read, with what operations did to it.
@@ -144,6 +146,7 @@ impl Frame<'_> {
             loops: 0,
             result_lows: Vec::new(),
             graph: None,
+            extended: None,
             routine: None,
             announced: routine::Announced::default(),
             part: None,

@@ -296,7 +296,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn assignment(&mut self, place: Expr, value: Expr, span: Span) -> Statement {
-        self.assigns(&place, span);
+        let is_taps = place.kind == Kind::WatchedArray;
+        self.assigns(if is_taps { &place.operands[0] } else { &place }, span);
         let mut lows = self.lows_of(&place).to_vec();
         // An array keeps its bounds when it is assigned, but a map's element is made anew.
         let is_new = place.kind == Kind::Element && matches!(place.operands[0].ty, Type::Map(..));

@@ -72,6 +72,16 @@ impl Code<'_> {
                 let cell = self.g.cell(value, &place.ty);
                 quote!(watch.set(#tap, #cell);)
             }
+            (Kind::WatchedArray, [taps]) => {
+                let (values, taps) = (self.named(&value[0]), self.read(taps));
+                let cell = match place.ty.element().is_some_and(Type::is_scalar) {
+                    true => quote!(rt::Cell::scalar),
+                    false => quote!(rt::Cell::composite),
+                };
+                let cells = quote!(#values.into_iter().map(#cell).collect());
+                let set = tried(quote!(watch.set_all(#taps.as_slice(), #cells)), place.line);
+                quote!(#set;)
+            }
             (Kind::Element, [map, key]) if matches!(map.ty, Type::Map(..)) => {
                 let (value, key, map) =
                     (value_for(self, Receiver::Place(&place)), self.value(key), self.place(map));

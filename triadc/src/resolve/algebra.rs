@@ -81,30 +81,34 @@ impl<'a> Part<'a> {
     }
 
     fn schedules(&self, event: &str) -> bool {
+        let is_schedule = |kind: &StatementKind| {
+            matches!(kind, StatementKind::Schedule { events, .. }
+                if events.iter().any(|call| call.name.text == event))
+        };
         !self.unscheduled.contains(&event)
             && match self.kind {
-                PartKind::Section(section) => schedules(&section.body, event),
+                PartKind::Section(section) => section.body.iter().any(|it| holds(it, &is_schedule)),
                 PartKind::Arc { to, .. } => to.name() == Some(event),
                 PartKind::Header(_) | PartKind::Function(..) => false,
             }
     }
 }
 
-fn schedules(block: &Block, event: &str) -> bool {
+/// Whether this statement, or one at any depth inside it, passes the test.
+fn holds(statement: &Statement, test: &impl Fn(&StatementKind) -> bool) -> bool {
     use StatementKind::*;
-    block.iter().any(|statement| match &statement.kind {
-        Schedule { events, .. } => events.iter().any(|call| call.name.text == event),
-        If { arms, otherwise } => {
-            arms.iter().map(|arm| &arm.1).chain([otherwise]).any(|it| schedules(it, event))
+    let within = |block: &crate::syntax::Block| block.iter().any(|it| holds(it, test));
+    test(&statement.kind)
+        || match &statement.kind {
+            If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain([otherwise]).any(within),
+            Case { arms, otherwise } => {
+                arms.iter().map(|arm| &arm.body).chain([otherwise]).any(within)
+            }
+            While { body, .. } | For { body, .. } | Foreach { body, .. } | Block(body) => {
+                within(body)
+            }
+            _ => false,
         }
-        Case { arms, otherwise } => {
-            arms.iter().map(|arm| &arm.body).chain([otherwise]).any(|it| schedules(it, event))
-        }
-        While { body, .. } | For { body, .. } | Foreach { body, .. } | Block(body) => {
-            schedules(body, event)
-        }
-        _ => false,
-    })
 }
 
 type Outcome<T = ()> = Result<T, Diagnostic>;
@@ -259,13 +263,13 @@ impl<'a> Resolver<'a, '_> {
     /// Whether the body has declared this name so far: `r := R` then makes an instance.
     fn is_variable(&self, expr: &Expr, placed: &Placed) -> bool {
         let Some(owner) = placed.owner.map(|id| &self.resolved.entries[id]) else { return false };
-        let declared = owner.body.iter().flat_map(|statement| match &statement.kind {
-            StatementKind::Declare(variables) => &variables[..],
-            _ => &[],
-        });
-        let parameters = owner.declaration.kind.composite().map(|it| &it.header.parameters);
-        let names = declared.chain(parameters.into_iter().flatten()).map(|it| &it.name);
-        names.chain([&owner.declaration.name]).any(|name| Some(&*name.text) == expr.name())
+        let is_named = |name: &Name| Some(&*name.text) == expr.name();
+        let lists = |variables: &[Parameter]| variables.iter().any(|it| is_named(&it.name));
+        let declares =
+            |kind: &StatementKind| matches!(kind, StatementKind::Declare(it) if lists(it));
+        is_named(&owner.declaration.name)
+            || owner.declaration.kind.composite().is_some_and(|it| lists(&it.header.parameters))
+            || owner.body.iter().any(|statement| holds(statement, &declares))
     }
 
     fn routine(&self, expr: &'a Expr, scope: ScopeId) -> Outcome<RoutineText<'a>> {
