@@ -17,7 +17,7 @@ pub fn allowed(has_non_ascii_names: bool) -> TokenStream {
             clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::approx_constant,
             clippy::assign_op_pattern, clippy::bad_bit_mask, clippy::blocks_in_conditions,
             clippy::bool_comparison, clippy::collapsible_else_if, clippy::collapsible_if,
-            clippy::collapsible_match, clippy::disallowed_names, clippy::double_comparisons,
+            clippy::collapsible_match, clippy::comparison_to_empty, clippy::disallowed_names, clippy::double_comparisons,
             clippy::duplicate_underscore_argument, clippy::enum_variant_names, clippy::eq_op,
             clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
             clippy::impossible_comparisons, clippy::ineffective_bit_mask, clippy::just_underscores_and_digits,
