@@ -172,3 +172,11 @@ fn names_stay_text() {
     assert!(svg.contains(r">N[&lt;b&gt;&amp;amp;&quot;\N]<") && !svg.contains('\u{1}'));
     assert!(dot.contains(r#"label="N[<b>&amp;amp;\"\\N]\nR""#) && dot.contains("1 -> 2"), "{dot}");
 }
+
+#[test]
+fn a_tangled_hierarchy_has_full_names_instead_of_frames() {
+    let names: Vec<_> = (0..80).map(|it| format!("S[{}].N[{it}]", it / 5)).collect();
+    let links = (1..80).map(|it| [it - 1, it]).chain((0..30).map(|it| [it, 79]));
+    let svg = structure(&names, &Vec::from_iter(links), false).whole().svg();
+    assert!(svg.contains(">S[1].N[5]</text>") && boxes(&svg, "cluster").is_empty());
+}

@@ -12,6 +12,8 @@ mod structure;
 mod svg;
 
 use super::number::counted;
+use petgraph::graph::DiGraph;
+use petgraph::visit::{DfsEvent, depth_first_search};
 pub use structure::Structure;
 
 /// The most boxes and lines that a reader can follow, and that are laid out quickly.
@@ -83,6 +85,19 @@ fn size(nodes: usize, links: usize) -> String {
     format!("{} and {}", counted(nodes, "node"), counted(links, "link"))
 }
 
+/// About how many layers all the arcs together would have to cross.
+fn layers_crossed(graph: &DiGraph<(), ()>) -> usize {
+    let mut heights = vec![0_usize; graph.node_count()];
+    depth_first_search(graph, graph.node_indices(), |event| {
+        if let DfsEvent::Finish(node, _) = event {
+            let below = graph.neighbors(node).map(|it| heights[it.index()]).max();
+            heights[node.index()] = 1 + below.unwrap_or(0);
+        }
+    });
+    let arcs = graph.raw_edges().iter();
+    arcs.map(|it| heights[it.source().index()].abs_diff(heights[it.target().index()])).sum()
+}
+
 impl Diagram {
     /// Whether it is small enough to read, and for [`svg`](Self::svg).
     pub fn is_readable(&self) -> bool {
@@ -110,15 +125,15 @@ impl Diagram {
     fn is_spatial(&self) -> bool {
         let arcs = self.links.iter().filter(|it| it.from != it.to);
         let pairs = arcs.clone().map(|it| (it.from as u32, it.to as u32));
-        let graph = petgraph::graph::DiGraph::<(), ()>::from_edges(pairs);
+        let graph = DiGraph::<(), ()>::from_edges(pairs);
         let is_one_way = arcs.clone().all(|it| !it.is_two_way);
         let has_layers = match is_one_way {
             true => !petgraph::algo::is_cyclic_directed(&graph),
             false => !petgraph::algo::is_cyclic_undirected(&graph) && spatial::hub(self).is_none(),
         };
-        // Layers take too long to untangle when lines far outnumber boxes.
+        // Layers take too long to untangle when lines are many or long.
         let count = arcs.count();
-        let is_tangled = count > self.nodes.len() + 60;
+        let is_tangled = count > self.nodes.len() + 60 || layers_crossed(&graph) > 1200;
         is_tangled || !self.is_flow && self.clusters.is_empty() && (!has_layers || count == 0)
     }
 }
