@@ -3,6 +3,7 @@
 mod cases;
 mod examples;
 mod experiments;
+mod faults;
 mod manual;
 mod order;
 mod pictures;

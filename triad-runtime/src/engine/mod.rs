@@ -20,6 +20,7 @@ mod simulation;
 mod timer;
 mod trace;
 mod turn;
+mod watching;
 mod world;
 
 pub use clock::Clock;

@@ -46,27 +46,48 @@ pub(super) struct Letters {
 }
 
 impl Checker<'_> {
-    /// The type of a variable, or of an element of one, that starts a path.
-    fn leading_type(&self, segment: &Segment) -> Option<&Type> {
-        let Some(id) = self.frame.variables.get(segment.name) else {
-            return segment.name.eq_ignore_ascii_case("CurrentModel").then_some(&Type::Graph);
+    /// How many pieces at the start of a path are a variable or a part of one, and its type.
+    fn leading_value(&self, path: &[Segment]) -> Option<(usize, &Type)> {
+        let (first, variables) = (path.first()?, &self.program.variables);
+        let Some(mut id) = self.frame.variables.get(first.name) else {
+            return first.name.eq_ignore_ascii_case("CurrentModel").then_some((1, &Type::Graph));
         };
-        segment.indices.iter().try_fold(&self.program.variables[id].ty, |ty, _| match ty {
-            Type::Map(_, value) => Some(&**value),
-            _ => ty.element(),
-        })
+        for (count, segment) in (1..).zip(path) {
+            let ty = segment.indices.iter().try_fold(&variables[id].ty, |ty, _| match ty {
+                Type::Map(_, value) => Some(&**value),
+                _ => ty.element(),
+            })?;
+            let (Type::Record(record), Some(next)) = (ty, path.get(count)) else {
+                return Some((count, ty));
+            };
+            let fields = &self.program.records[*record].fields;
+            id = *fields.iter().find(|&&field| variables[field].name == next.name)?;
+        }
+        None
+    }
+
+    /// The type of a path that is nothing but a variable or a part of one.
+    pub(super) fn type_of_variable(&self, path: &[Segment]) -> Option<&Type> {
+        // What follows `G.` is a node, whatever variable has its name.
+        let is_whole = segments(path.last()?.whole)?.len() == path.len();
+        self.leading_value(path)
+            .filter(|&(count, _)| is_whole && count == path.len())
+            .map(|it| it.1)
     }
 
     pub(super) fn is_graph(&self, written: &syntax::Expr) -> bool {
-        segments(written).is_some_and(|path| {
-            path.len() == 1 && self.leading_type(&path[0]) == Some(&Type::Graph)
-        })
+        let path = segments(written).unwrap_or_default();
+        self.leading_value(&path) == Some((path.len(), &Type::Graph))
     }
 
-    /// Whether this is `G.Node[i]`.
+    /// How many pieces of `G.Node[i]` are the graph.
+    fn graph_in(&self, path: &[Segment]) -> Option<usize> {
+        let (count, ty) = self.leading_value(path)?;
+        (count < path.len() && *ty == Type::Graph).then_some(count)
+    }
+
     pub(super) fn is_node_of_graph(&self, written: &syntax::Expr) -> bool {
-        segments(written)
-            .is_some_and(|path| path.len() > 1 && self.leading_type(&path[0]) == Some(&Type::Graph))
+        segments(written).is_some_and(|path| self.graph_in(&path).is_some())
     }
 
     pub(super) fn path<'e>(&mut self, written: &'e syntax::Expr) -> Option<Path<'e>> {
@@ -74,7 +95,8 @@ impl Checker<'_> {
             self.error(written.span, "expected a node, such as `Server` or `Node[1..n]`");
             return None;
         };
-        let graph = self.is_node_of_graph(written).then(|| self.value(segments.remove(0).whole));
+        let graph = self.graph_in(&segments).and_then(|count| segments.drain(..count).next_back());
+        let graph = graph.map(|last| self.value(last.whole));
         Some(Path { graph, segments })
     }
 
@@ -104,6 +126,27 @@ impl Checker<'_> {
         self.apply(&NODE_OF, operands, Type::Node, written.span)
     }
 
+    /// A node to be looked up in a graph that is given beside it, where its name is enough.
+    pub(super) fn node_of_given_graph(&mut self, written: &syntax::Expr) -> Expr {
+        let is_declared = |name| {
+            self.frame.variables.get(name).is_some()
+                || matches!(self.symbol(name), Some(Symbol::Declared(id))
+                    if matches!(self.meanings[id], Meaning::Constant | Meaning::Function(_)))
+        };
+        let path = segments(written).filter(|_| !self.is_node_of_graph(written));
+        let (operation, name) = match path.filter(|path| !is_declared(path[0].name)) {
+            Some(path) => {
+                self.refuse_ranges(&path);
+                (&NAMED_NODE, self.names(&path))
+            }
+            None => match self.value(written) {
+                name if name.ty == Type::Text => (&NODE_OF_TEXT, name),
+                other => return other,
+            },
+        };
+        self.apply(operation, [name], Type::Node, written.span)
+    }
+
     pub(super) fn refuse_ranges(&mut self, segments: &[Segment]) {
         for index in segments.iter().flat_map(|segment| &segment.indices).copied().flatten() {
             if let Some(to) = &index.to {
@@ -117,16 +160,18 @@ impl Checker<'_> {
 
     /// As [`Self::names`], but a variable of type `node` stands for its node.
     pub(super) fn node_names(&mut self, segments: &[Segment]) -> Expr {
-        match segments {
-            [only]
-                if matches!(only.whole.kind, ExprKind::Name(_) | ExprKind::Index(..))
-                    && only.whole.span.start == only.span.start
-                    && self.leading_type(only) == Some(&Type::Node) =>
-            {
-                let node = self.value(only.whole);
-                self.internal(&NAME_OF_NODE, [node], only.span)
-            }
-            _ => self.names(segments),
+        let (Some(ty), Some(last)) = (self.type_of_variable(segments), segments.last()) else {
+            return self.names(segments);
+        };
+        if *ty == Type::Node {
+            let node = self.value(last.whole);
+            self.internal(&NAME_OF_NODE, [node], last.span)
+        } else if ty.element() == Some(&Type::Node) {
+            let message = format!("`{}` holds several nodes, but one is named here", last.name);
+            let help = format!("take them in turn, with `foreach u in {} do … endf`", last.name);
+            self.report(Diagnostic::error(last.whole.span, message).help(help))
+        } else {
+            self.names(segments)
         }
     }
 

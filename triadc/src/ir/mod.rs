@@ -58,8 +58,8 @@ pub struct Variable {
     pub assignments: usize,
     /// Of a parameter or field.
     pub default: Option<Expr>,
-    /// The declared lower bounds of an array parameter or field.
-    pub lows: Option<Vec<i64>>,
+    /// The declared lower bounds of its type, and of each type of element within that.
+    pub lows: Vec<Option<Vec<i64>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +79,7 @@ pub struct Function {
     pub line: u32,
     pub parameters: Vec<VariableId>,
     pub result: Type,
-    /// Locals that are declared inside a block and outlive it.
+    /// Locals that are declared inside a block and outlive it, in rising order.
     pub hoisted: Vec<VariableId>,
     pub body: Block,
     pub calls: Vec<(FunctionId, Span)>,
@@ -250,9 +250,24 @@ impl Program {
             .help("declare a routine, a model or a design")
     }
 
+    /// What these calls attach at any depth, each after its caller, with the members that lead to it.
+    pub fn attached(&self, calls: &[VariableId]) -> Vec<(Vec<VariableId>, &Monitor)> {
+        let mut all = Vec::new();
+        for &call in calls {
+            let Type::Monitor(id) = self.variables[call].ty else { continue };
+            all.push((vec![call], &self.monitors[id]));
+            if let MonitorSections::Condition { procedures, .. } = &self.monitors[id].sections {
+                let inner = self.attached(procedures).into_iter();
+                all.extend(inner.map(|(path, it)| ([vec![call], path].concat(), it)));
+            }
+        }
+        all
+    }
+
     pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage) -> VariableId {
         let name = name.to_owned();
-        let variable = Variable { name, ty, storage, assignments: 0, default: None, lows: None };
+        let variable =
+            Variable { name, ty, storage, assignments: 0, default: None, lows: Vec::new() };
         self.variables.push(variable);
         self.variables.len() - 1
     }
