@@ -12,6 +12,8 @@ pub struct Request {
     pub sweeps: Vec<Sweep>,
     pub replications: u64,
     pub threads: Option<usize>,
+    /// In bytes.
+    pub max_memory: Option<u64>,
     /// `--json`, `--csv`, `--series` and `--trace`, each with its path.
     pub files: [(&'static str, Option<PathBuf>); 4],
     pub filter: TraceFilter,
@@ -48,6 +50,7 @@ impl Request {
             sweeps: repeated(&matches, "sweep"),
             replications: number("replications", 1),
             threads: matches.get_one::<u64>("threads").map(|&count| count as usize),
+            max_memory: matches.get_one("max-memory").copied(),
             files: ["json", "csv", "series", "trace"].map(|it| (it, matches.get_one(it).cloned())),
             filter,
             wants_structure: matches.get_flag("structure"),
@@ -120,6 +123,8 @@ fn command(model: &'static str, parameters: &'static [Parameter]) -> Command {
             count("max-instant", "The most events at one instant", defaults.max_instant),
             count("max-pending", "The most pending events", defaults.max_pending),
             count("max-loop", "The most passes of one open-ended loop", defaults.max_loop),
+            option("max-memory", "GIB", "The most memory, in GiB [default: 3/4 of the machine's]")
+                .value_parser(gibibytes),
         ])
         .arg(Arg::new("structure").long("structure").action(ArgAction::SetTrue).hide(true))
         .after_help(parameter_list(parameters))
@@ -131,6 +136,11 @@ fn positive(text: &str) -> Result<u64, &'static str> {
         .filter(|&count| count > 0)
         .map(|count| count as u64)
         .ok_or("expected a whole number above 0")
+}
+
+fn gibibytes(text: &str) -> Result<u64, &'static str> {
+    let size = f64::parse(text).ok().filter(|&size| size > 0.0);
+    size.map(|size| (size * f64::from(1 << 30)) as u64).ok_or("expected a number above 0")
 }
 
 fn time(text: &str) -> Result<f64, String> {

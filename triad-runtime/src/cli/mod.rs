@@ -3,6 +3,7 @@
 mod arguments;
 mod destination;
 mod interrupt;
+mod memory;
 mod messages;
 mod progress;
 mod structure;
@@ -52,6 +53,7 @@ fn serve(
 }
 
 fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
+    memory::watch(request.max_memory);
     if request.wants_structure {
         return structure::print(request, prepare).map(|()| 0);
     }

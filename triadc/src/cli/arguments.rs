@@ -1,7 +1,7 @@
 //! The command line.
 
 use super::failure::{Failure, Result};
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueHint};
 use std::{ffi::OsString, path::PathBuf};
 
 const AFTER_HELP: &str = "\
@@ -29,12 +29,17 @@ pub struct Arguments {
 /// The named commands.
 #[derive(Subcommand)]
 pub enum Action {
+    /// Start a model from a small one that works
+    New {
+        /// The file to create; `.tri` is added if it is missing
+        name: PathBuf,
+    },
     /// Build a model and run it
     #[command(override_usage = "triadc run <MODEL> [RUN OPTIONS]")]
     Run {
         /// The Triad file, then its options, which `triadc run MODEL --help` lists
         #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
-        #[arg(value_name = "MODEL")]
+        #[arg(value_name = "MODEL", value_hint = ValueHint::FilePath)]
         words: Vec<OsString>,
     },
     /// Build a model into a program that runs without triadc
@@ -63,6 +68,11 @@ pub enum Action {
     },
     /// Empty the cache of built programs
     Clean,
+    /// Print the script that makes a shell complete triadc's commands
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Takes the model file out of the words after `run`. Each option before it has one value.

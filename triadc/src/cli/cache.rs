@@ -50,7 +50,7 @@ impl Cache {
 
     /// The executable for `project`, which is built unless it is here already.
     pub fn executable(&self, project: &Cached, model: &Path) -> Result<PathBuf> {
-        let platform = (env::consts::ARCH, env::consts::OS, cargo::flags());
+        let platform = (env::consts::ARCH, env::consts::OS, cargo::toolchain(&self.folder));
         let common = key(&(env!("CARGO_PKG_VERSION"), platform, &project.common));
         let name = key(&(&common, &project.model));
         let program = self.folder.join(PROGRAMS).join(name.clone() + env::consts::EXE_SUFFIX);
@@ -63,7 +63,7 @@ impl Cache {
             return Ok(program);
         }
 
-        let build = self.folder.join(BUILDS).join(key(&(&common, cargo::version(&self.folder)?)));
+        let build = self.folder.join(BUILDS).join(common);
         let delay = if build.exists() { "" } else { " (the first build takes longer)" };
         terminal::progress(&format!("Building {}{delay}", model.display()));
         disk::remove(&build.join(project::MODEL_FOLDER))?;
@@ -104,12 +104,16 @@ fn key(inputs: &impl Hash) -> String {
 
 #[cfg(unix)]
 fn create_private(folder: &Path) -> Result<()> {
-    use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
     fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).at("create", folder)?;
     // Whoever owns the cache chooses what `run` executes.
-    if fs::metadata(folder).at("read", folder)?.uid() != rustix::process::geteuid().as_raw() {
-        return Err(Failure::new(format!("`{}` belongs to another user", folder.display())));
+    for found in [fs::symlink_metadata(folder), fs::metadata(folder)] {
+        if found.at("read", folder)?.uid() != rustix::process::geteuid().as_raw() {
+            return Err(Failure::new(format!("`{}` belongs to another user", folder.display())));
+        }
     }
+    // It may have been there already. Some file systems have no permissions to set.
+    let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
     Ok(())
 }
 

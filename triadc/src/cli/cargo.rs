@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, ffi::OsString};
+use std::{collections::BTreeMap, env, ffi::OsStr, hash::Hash};
 
 /// Prefixes of variables that would move the build, or change its target or profile.
 const IGNORED_VARIABLES: [&str; 6] = [
@@ -66,29 +66,22 @@ const CAUSES: [Cause; 6] = [
     },
 ];
 
-/// The user's flags for rustc. They are honoured, so they are part of what goes into a program.
-pub fn flags() -> [Option<OsString>; 3] {
-    ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_RUSTFLAGS"].map(env::var_os)
-}
-
-/// Identifies the toolchain that would build in `folder`.
-pub fn version(folder: &Path) -> Result<Vec<u8>> {
-    let output = finish(command(folder).arg("--version"))?;
-    if !output.status.success() {
-        let reason = String::from_utf8_lossy(&output.stderr);
-        return Err(Failure::new(format!("cargo does not start: {}", reason.trim())));
-    }
-    Ok(output.stdout)
+/// Identifies the compiler that would build in `folder`, and the user's flags for it.
+pub fn toolchain(folder: &Path) -> impl Hash {
+    let flags = env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("RUSTFLAGS"));
+    let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
+    // If it does not start, the build that follows says why.
+    let version = command(rustc, folder).arg("-vV").output().ok().map(|output| output.stdout);
+    (version, BTreeMap::from_iter(flags))
 }
 
 /// Builds the project in the absolute `folder`, and gives the path of its executable.
 pub fn build(folder: &Path, key: &str, lock: &File) -> Result<PathBuf> {
-    let log = folder.join("cargo.log");
-    let mut cargo = command(folder);
+    let mut cargo = command("cargo", folder);
     cargo.args(["build", "--release", "--color=never", "--message-format=json-render-diagnostics"]);
     cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
     cargo.arg("--target-dir").arg(folder.join("target"));
-    cargo.env(KEY_VARIABLE, key).stderr(File::create(&log).at("write", &log)?);
+    cargo.env(KEY_VARIABLE, key);
     // Cargo shares the lock, which so lasts to the end of the build even if triadc is killed.
     cargo.stdin(lock.try_clone().at("share the lock on", folder)?);
     let output = finish(&mut cargo)?;
@@ -101,20 +94,20 @@ pub fn build(folder: &Path, key: &str, lock: &File) -> Result<PathBuf> {
     match (output.status.code(), executable) {
         (Some(0), Some(executable)) => Ok(executable),
         (None, _) => Err(Failure::new(format!("cargo was stopped ({})", output.status))),
-        _ => Err(explain(&String::from_utf8_lossy(&fs::read(&log).at("read", &log)?), &log)),
+        _ => Err(explain(&String::from_utf8_lossy(&output.stderr), &folder.join("cargo.log"))),
     }
 }
 
-fn command(folder: &Path) -> Command {
-    let mut cargo = Command::new("cargo");
+fn command(program: impl AsRef<OsStr>, folder: &Path) -> Command {
+    let mut command = Command::new(program);
     // Cargo and rustup take settings from every folder above the one that they start in.
-    cargo.current_dir(folder.ancestors().last().unwrap_or(folder));
+    command.current_dir(folder.ancestors().last().unwrap_or(folder));
     for (name, _) in env::vars_os() {
         if IGNORED_VARIABLES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
-            cargo.env_remove(name);
+            command.env_remove(name);
         }
     }
-    cargo
+    command
 }
 
 fn finish(cargo: &mut Command) -> Result<Output> {
@@ -150,5 +143,7 @@ fn explain(log: &str, path: &Path) -> Failure {
             ("cargo failed", first.unwrap_or("it gave no reason"))
         }
     };
-    Failure::new(message).help(format!("{help}\ncargo's log is {}", path.display()))
+    // A full disk has no room for the log.
+    let kept = fs::write(path, log).map(|()| format!("\ncargo's log is {}", path.display()));
+    Failure::new(message).help(format!("{help}{}", kept.unwrap_or_default()))
 }

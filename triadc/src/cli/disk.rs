@@ -4,6 +4,7 @@ use super::failure::{At, Result};
 use super::project::Files;
 use std::io::{self, ErrorKind, Read};
 use std::{fs, path::Path};
+use tempfile::TempPath;
 
 /// The Unix mode of a program, before the umask.
 pub const EXECUTABLE: u32 = 0o777;
@@ -11,8 +12,18 @@ pub const EXECUTABLE: u32 = 0o777;
 pub const ORDINARY: u32 = 0o666;
 
 /// Puts a file in place in one step, and makes its folder if need be.
+pub fn replace(path: &Path, contents: impl Read, mode: u32) -> Result<()> {
+    draft(path, contents, mode)?.persist(path).map_err(io::Error::from).at("write", path)
+}
+
+/// The same for a file that must not exist yet.
+pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
+    let draft = draft(path, contents, ORDINARY)?;
+    draft.persist_noclobber(path).map_err(io::Error::from).at("create", path)
+}
+
 #[cfg_attr(not(unix), expect(unused_variables))]
-pub fn replace(path: &Path, mut contents: impl Read, mode: u32) -> Result<()> {
+fn draft(path: &Path, mut contents: impl Read, mode: u32) -> Result<TempPath> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).at("create", folder)?;
     let mut builder = tempfile::Builder::new();
@@ -24,7 +35,12 @@ pub fn replace(path: &Path, mut contents: impl Read, mode: u32) -> Result<()> {
         // The cache trusts a program by its name, so a power cut must not leave half of one.
         draft.as_file().sync_all().at("write", path)?;
     }
-    draft.into_temp_path().persist(path).map_err(io::Error::from).at("write", path)
+    Ok(draft.into_temp_path())
+}
+
+/// Whether anything has this name, even a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
 }
 
 /// Writes a file unless it has these contents, since a new time would make cargo rebuild.

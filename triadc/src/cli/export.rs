@@ -1,9 +1,10 @@
 //! Writes a crate into the user's folder, and touches only files that `triadc` put there.
 
+use super::disk::{self, is_taken};
 use super::failure::{At, Failure, Result};
 use super::model::Model;
 use super::project::{Files, GITIGNORE};
-use super::{disk, terminal};
+use super::terminal;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io::ErrorKind};
@@ -58,10 +59,6 @@ pub fn write(mut files: Files, folder: &Path, model: &Model) -> Result<()> {
 fn refusal(path: &Path, reason: &str) -> Failure {
     Failure::usage(format!("`{}` {reason}", path.display()))
         .help("nothing was changed; choose another folder with `-o`")
-}
-
-fn is_taken(path: &Path) -> bool {
-    fs::symlink_metadata(path).is_ok()
 }
 
 fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {

@@ -9,11 +9,12 @@ mod failure;
 mod model;
 mod pictures;
 mod project;
+mod starter;
 mod terminal;
 
 use arguments::{Action, Arguments};
 use cache::Cache;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use failure::{At, Failure, Result};
 use model::Model;
 use std::ffi::OsString;
@@ -25,12 +26,14 @@ use std::process::{Command, ExitCode};
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match (arguments.action, arguments.model.zip(arguments.output)) {
+        (Some(Action::New { name }), _) => starter::create(&name),
         (Some(Action::Run { words }), _) => run(words),
         (Some(Action::Build { model, output }), _) => build(&model, &output),
         (Some(Action::Check { models }), _) => return ExitCode::from(check(&models)),
         (Some(Action::Graph(request)), _) => pictures::graph(&request),
         (Some(Action::Report { results, output }), _) => pictures::report(&results, &output),
         (Some(Action::Clean), _) => clean(),
+        (Some(Action::Completions { shell }), _) => completions(shell),
         (None, Some((model, folder))) => write_crate(&model, &folder),
         (None, None) => Err(Failure::usage("no command is given; try `triadc --help`")),
     };
@@ -44,10 +47,7 @@ fn write_crate(path: &Path, folder: &Path) -> Result<()> {
     if let Err(reason) = &entry {
         terminal::note(&format!("the crate is a library alone: {}", reason.message));
     }
-    // `cd` would take a leading dash for an option.
-    let prefix = if folder.to_string_lossy().starts_with('-') { "./" } else { "" };
-    let folder = format!("{prefix}{}", folder.display());
-    let folder = shlex::try_quote(&folder).expect("an argument holds no NUL");
+    let folder = terminal::shell_word(folder);
     let verb = if entry.is_ok() { "run" } else { "build" };
     terminal::print(&format!("cd {folder} && cargo {verb} --release"));
     Ok(())
@@ -96,6 +96,12 @@ fn clean() -> Result<()> {
     cache.clear()?;
     terminal::print(&format!("emptied {}", cache.folder().display()));
     Ok(())
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "triadc", &mut script);
+    terminal::deliver(&script)
 }
 
 fn executable(model: &Model) -> Result<PathBuf> {

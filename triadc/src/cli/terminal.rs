@@ -1,12 +1,32 @@
-//! All that `triadc` prints. Write errors are dropped: a closed pipe leaves nobody to tell.
+//! All that `triadc` prints. A closed pipe is no error: it leaves nobody to tell.
 
+use super::failure::{Failure, Result};
 use annotate_snippets::{Group, Level, Renderer};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use triadc::{diagnostic::Diagnostic, render, source::Sources};
 
 /// Writes a line to standard output.
 pub fn print(line: &str) {
     let _ = writeln!(io::stdout(), "{line}");
+}
+
+/// Writes what the user may be saving to a file, and so must know to be whole.
+pub fn deliver(bytes: &[u8]) -> Result<()> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::new(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A path as it is typed in a command.
+pub fn shell_word(path: &Path) -> String {
+    // A leading dash would be taken for an option.
+    let prefix = if path.to_string_lossy().starts_with('-') { "./" } else { "" };
+    let word = format!("{prefix}{}", path.display());
+    shlex::try_quote(&word).expect("an argument holds no NUL").into_owned()
 }
 
 /// Draws diagnostics on standard error.
