@@ -39,7 +39,7 @@ pub enum ErrorKind {
     Interrupted,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Details {
     kind: ErrorKind,
     message: String,
@@ -47,9 +47,12 @@ struct Details {
     place: Place,
 }
 
-/// A fault in a model that depends on a value. One pointer wide, so that the `Result`s of the
-/// event loop travel in registers.
-#[derive(Clone, Debug, PartialEq)]
+/// A fault in a model that depends on a value, or in how the model is run.
+///
+/// `Display` gives one line: the file and line, the message, the node, the event and the time.
+/// `Debug`, which `unwrap` and `main` show, adds the advice.
+// One pointer wide, so that the `Result`s of the event loop travel in registers.
+#[derive(Clone, PartialEq)]
 pub struct Error(Box<Details>);
 
 impl Error {
@@ -142,6 +145,13 @@ impl fmt::Display for Error {
         }
         f.write_str(self.message())?;
         self.place().notes().try_for_each(|note| write!(f, " ({note})"))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")?;
+        self.help().map_or(Ok(()), |help| write!(f, "\nhelp: {help}"))
     }
 }
 

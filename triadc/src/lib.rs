@@ -1,21 +1,41 @@
 //! The Triad compiler: text, to syntax, to a checked program, to Rust.
+//!
+//! [`compile`] checks a program that stands alone, and [`Program::library`] writes it as a crate.
+//! [`embed`] writes one as items for a Rust crate, which is what the macros of `triad-macros` do.
+//! With the feature `build`, `build::model` does that from a build script.
+//!
+//! ```
+//! use triadc::source::{Origin, Source};
+//!
+//! let text = "routine Clock initial print SystemTime endi endrout".to_owned();
+//! let main = Source { path: "clock.tri".into(), text, origin: Origin::File };
+//! let compilation = triadc::compile(main, &mut Source::read);
+//! assert!(compilation.diagnostics.is_empty());
+//! assert!(compilation.program.unwrap().library().contains("pub struct Clock;"));
+//! ```
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod analyse;
+#[cfg(feature = "build")]
+pub mod build;
 mod builtins;
 mod check;
 pub mod diagnostic;
 mod generate;
 mod ir;
 mod load;
+#[doc(hidden)]
 pub mod parse;
-#[cfg(feature = "cli")]
+#[cfg(feature = "build")]
 pub mod render;
 mod resolve;
 pub mod source;
+#[doc(hidden)]
 pub mod syntax;
 
 use diagnostic::{Diagnostic, Severity};
-use source::{Source, Sources};
+use source::{Source, Sources, Span};
 use std::{io, path::Path, thread};
 
 /// Enough for the deepest nesting that the parser lets through. Only what is used is touched.
@@ -25,13 +45,13 @@ const STACK_BYTES: usize = 256 << 20;
 pub type Loader<'a> = dyn FnMut(&Path) -> io::Result<Source> + Send + 'a;
 
 /// All that compiling found.
-pub struct Compilation {
+pub struct Compilation<P = Program> {
     /// The main file, then those that it includes.
     pub sources: Sources,
     /// Errors and warnings, in text order.
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if there was an error.
-    pub program: Option<Program>,
+    pub program: Option<P>,
 }
 
 /// A checked program. Generating Rust from it cannot fail.
@@ -50,15 +70,53 @@ pub enum Scheduler {
     Reference,
 }
 
-/// Checks a program.
+/// A program as Rust items that can stand in any module or function body.
+#[derive(Clone, Debug)]
+pub struct Embedded {
+    /// A private module, and imports of the program's models, routines, messages and constants.
+    pub items: String,
+    /// For each `extern function`, the place of its name, and the item that calls the Rust function.
+    pub externs: Vec<(Span, String)>,
+}
+
+/// Checks a program that has no Rust around it, and so no `extern function`.
 pub fn compile(main: Source, load: &mut Loader<'_>) -> Compilation {
+    compile_to(main, load, |checked, diagnostics| {
+        diagnostics.extend(checked.externs.iter().map(|&(_, span)| {
+            Diagnostic::error(span, "an `extern function` needs Rust around the model")
+                .help("use it with `triad!` or `include_triad!`, or give the function a body")
+        }));
+        is_sound(diagnostics).then_some(Program { checked, scheduler: Scheduler::default() })
+    })
+}
+
+/// Checks a program, and writes it as items for a crate that depends on `triad-runtime`.
+///
+/// Tokens are made only on a thread of its own. A procedural macro can therefore call this, as long
+/// as the macro itself leaves `proc-macro2` alone, which would tie it to the compiler's thread.
+pub fn embed(main: Source, load: &mut Loader<'_>) -> Compilation<Embedded> {
+    compile_to(main, load, |checked, diagnostics| {
+        is_sound(diagnostics).then(|| generate::embedded(&checked))
+    })
+}
+
+fn compile_to<P: Send>(
+    main: Source,
+    load: &mut Loader<'_>,
+    finish: fn(ir::Program, &mut Vec<Diagnostic>) -> Option<P>,
+) -> Compilation<P> {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-    let checked = on_large_stack(|| run_passes(main, load, &mut sources, &mut diagnostics));
+    let program = on_large_stack(|| {
+        finish(run_passes(main, load, &mut sources, &mut diagnostics)?, &mut diagnostics)
+    });
     // Each version of a routine is checked, so a mistake that they share is found several times.
     diagnostics.sort_by_key(|it| it.span);
     diagnostics.dedup_by(|a, b| a.span == b.span);
-    let program = checked.map(|checked| Program { checked, scheduler: Scheduler::default() });
     Compilation { sources, diagnostics, program }
+}
+
+fn is_sound(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().all(|it| it.severity != Severity::Error)
 }
 
 fn run_passes(
@@ -67,8 +125,6 @@ fn run_passes(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<ir::Program> {
-    let is_sound =
-        |diagnostics: &[Diagnostic]| diagnostics.iter().all(|it| it.severity != Severity::Error);
     let loaded = load::load(main, load, sources, diagnostics);
     // What the parser has skipped would draw errors that are not the modeller's.
     if !is_sound(diagnostics) {
@@ -77,7 +133,7 @@ fn run_passes(
     let resolved = resolve::resolve(&loaded, diagnostics);
     let mut program = check::check(&resolved, sources, diagnostics);
     analyse::analyse(&mut program, diagnostics);
-    is_sound(diagnostics).then_some(program)
+    Some(program)
 }
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {

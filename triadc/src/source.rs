@@ -87,10 +87,23 @@ impl Sources {
         &self.files[file as usize]
     }
 
+    /// The line and the column, both from 1, at which `span` starts.
+    pub fn position(&self, span: Span) -> (usize, usize) {
+        let before = &self.get(span.file).text[..span.start as usize];
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        (line_starts(before).len(), line.chars().count() + 1)
+    }
+
     /// Every file, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = &Source> {
         self.files.iter()
     }
+}
+
+fn line_starts(text: &str) -> Vec<u32> {
+    let breaks =
+        text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+    [0].into_iter().chain(breaks.map(|(at, _)| at as u32 + 1)).collect()
 }
 
 /// Numbers the lines of all files in one run, each file going on from the one before.
@@ -103,10 +116,7 @@ impl Lines {
     pub fn new(sources: &Sources) -> Self {
         let mut before = 0;
         let files = sources.iter().map(|Source { text, .. }| {
-            let breaks =
-                text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-            let starts: Vec<_> =
-                [0].into_iter().chain(breaks.map(|(at, _)| at as u32 + 1)).collect();
+            let starts = line_starts(text);
             before += starts.len() as u32;
             (before - starts.len() as u32, starts)
         });

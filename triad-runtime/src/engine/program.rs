@@ -169,13 +169,15 @@ pub fn prefetch<R>(instances: &[R], index: usize) {
     }
 }
 
-/// Lets [`Simulation::send`](crate::Simulation::send) take each of these types, `()` and `&str`.
+/// Lets [`Simulation::send`](crate::Simulation::send) take each of these types, `()`, `i32` and strings.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! message_from {
     ($message:ident, $($ty:ty => |$value:pat_param| $made:expr),* $(,)?) => {
         $crate::message_from!(@each $message,
             () => |()| Self::Signal,
             &str => |text| Self::from($crate::Text::from(text)),
+            ::std::string::String => |text| Self::from($crate::Text::from(text)),
             i32 => |number| Self::from(i64::from(number)),
             $($ty => |$value| $made,)*
         );

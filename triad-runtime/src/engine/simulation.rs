@@ -7,9 +7,33 @@ use crate::text::to_str;
 use crate::{Error, Line, Result, Statistic};
 use std::fmt;
 
-/// A running model. Cloning it branches the run.
+/// A running model, from [`Model::start`](crate::Model::start). It is `Send`, and cloning it
+/// branches the run. However a run is cut into steps, the same events happen in the same order.
 ///
-/// After an error the run is over, and every later step gives the same error.
+/// After an error in the model the run is over, and every later step gives the same error. Its
+/// routines can still be read.
+///
+/// ```
+/// use triad_runtime::Model;
+///
+/// triad_macros::triad! {
+///     routine Till
+///       initial integer total endi
+///       event (integer coins); total := total + coins ende
+///     endrout
+///     model Shop def Shop := node Desk; routine(Desk) := Till enddef
+/// }
+///
+/// let mut run = Shop.start(1)?;
+/// run.send("Desk", 5)?;
+/// let mut branch = run.clone();
+/// branch.send("Desk", 2)?;
+/// run.run()?;
+/// branch.run()?;
+/// assert_eq!(run.routine::<Till>("Desk")?.total, 5);
+/// assert_eq!(branch.routine::<Till>("Desk")?.total, 7);
+/// # Ok::<(), triad_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Simulation<P: Program> {
     pub(super) program: P,
@@ -86,7 +110,7 @@ impl<P: Program> Simulation<P> {
         let is_now = time == self.time();
         match if is_now { Some(self.ctx.now) } else { P::CLOCK.ticks(time) } {
             Some(limit) if limit >= self.ctx.now => self.guarded(|this| this.run_to(Some(limit))),
-            _ => Err(Error::new(format!(
+            _ => Err(Error::usage(format!(
                 "cannot run until {}: the time is {}",
                 to_str(&time),
                 to_str(&self.time())
@@ -149,17 +173,28 @@ impl<P: Program> Simulation<P> {
 
     /// Sends a message to a node from outside, at the present time. It arrives on the unnamed
     /// pole, with -1 as its `sender`, when the run goes on.
+    ///
+    /// The message is a scalar, a string, one of the model's message types, any other value that
+    /// the model itself sends or takes, or `()` for no value.
     pub fn send(&mut self, node: &str, message: impl Into<P::Message>) -> Result {
-        let node = self.ctx.network.find(node)?;
-        self.ctx.push_message(message.into(), OUTSIDE, Context::<P>::unlinked(node), 0, Line(0))
+        let link = Context::<P>::unlinked(self.ctx.network.find(node)?);
+        self.guarded(|this| this.ctx.push_message(message.into(), OUTSIDE, link, 0, Line(0)))
+    }
+
+    /// Starts every random stream afresh, as a run with this seed would. Clones of one run draw the
+    /// same numbers until they are given different seeds.
+    pub fn reseed(&mut self, seed: u64) {
+        self.ctx.options.seed = seed;
+        if P::RANDOM {
+            self.ctx.seed_streams();
+        }
     }
 
     /// The parameters and variables of the routine on a node.
     pub fn routine<R: Routine<Program = P>>(&self, node: &str) -> Result<&R> {
         let number = self.ctx.network.find(node)?;
-        let at = self.ctx.placements[number as usize];
-        if at.kind() == R::DECLARED.kind {
-            return Ok(&R::instances(&self.program)[at.index()]);
+        if let Some(routine) = self.routine_at(number) {
+            return Ok(routine);
         }
         let runs = self
             .ctx
@@ -167,6 +202,16 @@ impl<P: Program> Simulation<P> {
             .instance(number)
             .map_or("no routine".into(), |it| format!("`{}`", it.routine().name));
         Err(Error::new(format!("node `{node}` runs {runs}, not `{}`", R::DECLARED.name)))
+    }
+
+    /// Each node that runs the routine `R`, with its name, in the order of their numbers.
+    pub fn routines<R: Routine<Program = P>>(&self) -> impl Iterator<Item = (&str, &R)> {
+        (0..).zip(self.nodes()).filter_map(|(number, name)| Some((name, self.routine_at(number)?)))
+    }
+
+    fn routine_at<R: Routine<Program = P>>(&self, node: u32) -> Option<&R> {
+        let at = self.ctx.placements[node as usize];
+        (at.kind() == R::DECLARED.kind).then(|| &R::instances(&self.program)[at.index()])
     }
 
     /// Every `observe` statistic as it stands now.
@@ -191,6 +236,11 @@ impl<P: Program> Simulation<P> {
     /// How many events have run.
     pub fn events(&self) -> u64 {
         self.ctx.events
+    }
+
+    /// How many messages have reached no input event.
+    pub fn dropped(&self) -> u64 {
+        self.ctx.dropped
     }
 
     /// The names of the nodes, in the order of their numbers.

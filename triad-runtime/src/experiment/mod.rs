@@ -46,7 +46,7 @@ impl<S: Scenario> Runnable for S {
     }
 
     fn run_once(&self, options: &Options) -> Result<Option<Run>> {
-        Ok(self.run(options)?.0)
+        Ok(self.run(options)?.run)
     }
 }
 

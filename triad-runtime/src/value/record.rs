@@ -3,6 +3,7 @@
 use crate::Result;
 
 /// Implements [`Value`](crate::Value) for a record, from its name in the model and its fields.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! record {
     ($ty:ident, $name:literal $(, $first:ident $(, $field:ident)*)?) => {

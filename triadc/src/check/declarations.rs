@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::builtins::operations::FAIL;
-use crate::source::Origin;
 use crate::syntax::{self, Name, Parameter};
 
 /// A constant that is not one number is written out at each use, so constants made of constants
@@ -234,17 +233,7 @@ impl<'a> Checker<'a> {
         written: &syntax::Function,
     ) {
         let Some(statements) = &written.body else {
-            if self.sources.get(0).origin == Origin::File {
-                let error = Diagnostic::error(
-                    name.span,
-                    "an `extern function` needs Rust around the model",
-                );
-                self.report(
-                    error.help(
-                        "use it with `triad!` or `include_triad!`, or give the function a body",
-                    ),
-                );
-            }
+            self.program.externs.push((id, name.span));
             return;
         };
         let mut body = self.in_block(|this| {

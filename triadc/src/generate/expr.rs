@@ -319,8 +319,8 @@ impl Code<'_> {
             (g.names.functions.get(&id), if function.recursive { expr.line } else { 0 });
         match function.role {
             Role::Extern => {
-                let name = names::identifier(&function.name);
-                quote!(super::#name(#(#arguments),*))
+                let (externs, name) = (&g.names.externs, names::identifier(&function.name));
+                quote!(#externs::#name(#(#arguments),*))
             }
             Role::Method => tried(quote!(self.#name(#(#arguments,)* ctx)), line),
             _ => tried(quote!(#name(#(#arguments,)* ctx)), line),

@@ -136,6 +136,8 @@ pub struct Names {
     pub event: Ident,
     pub message: Ident,
     pub condition: Ident,
+    /// The type whose functions call the user's Rust.
+    pub externs: Ident,
     pub has_non_ascii: bool,
 }
 
@@ -173,6 +175,7 @@ impl Names {
         let functions = free.map(|(id, it)| (id, global.lasting(&it.name))).collect();
         let [whole, context, event, message, condition] =
             ["Program", "Context", "Event", "Message", "Condition"].map(|it| global.lasting(it));
+        let externs = global.lasting("Externs");
         let all = program
             .variables
             .iter()
@@ -195,6 +198,7 @@ impl Names {
             event,
             message,
             condition,
+            externs,
             has_non_ascii,
         };
         names.name_members(program, routine_types);

@@ -30,6 +30,8 @@ pub struct Program {
     pub records: Vec<Record>,
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
+    /// Each `extern function`, with the place of its name.
+    pub externs: Vec<(FunctionId, Span)>,
     pub routines: Vec<Routine>,
     pub models: Vec<Model>,
     pub monitors: Vec<Monitor>,
