@@ -1,7 +1,9 @@
 //! Runs the models that `build.rs` has compiled.
 
 mod cases;
+mod examples;
 mod experiments;
+mod manual;
 mod order;
 
 use std::path::{Path, PathBuf};
@@ -29,11 +31,13 @@ fn models_in(folder: &str) -> Vec<String> {
         |path: PathBuf| path.strip_prefix(root()).unwrap().to_str().unwrap().replace('\\', "/");
     let mut names: Vec<_> = glob::glob(&pattern).unwrap().map(|path| name(path.unwrap())).collect();
     assert!(!names.is_empty(), "{folder} has no models");
-    let filter = option_env!("TRIAD_CASES").unwrap_or_default();
-    names.retain(|name| {
-        !name.contains("/included/") && filter.split(',').any(|part| name.contains(part))
-    });
+    names.retain(|name| !name.contains("/included/") && is_built(name));
     names
+}
+
+/// Whether `TRIAD_CASES` has let a model into the build.
+fn is_built(name: &str) -> bool {
+    option_env!("TRIAD_CASES").unwrap_or_default().split(',').any(|part| name.contains(part))
 }
 
 /// The options on a model's first line, after `// run:`.
@@ -43,4 +47,10 @@ fn options_of(text: &str) -> &str {
 
 fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: &serde_json::Value, wanted: f64, tolerance: f64) {
+    let error = (found.as_f64().unwrap() / wanted - 1.0).abs();
+    assert!(error <= tolerance, "{found} is not {wanted}");
 }
