@@ -55,8 +55,8 @@ use triadc::source::{Origin, Source};
 /// ```
 ///
 /// Rust reads the text first, so brackets and quotes must pair up even inside `(* … *)`, and
-/// symbols such as `«` and `–` need [`include_triad!`]. Layout means nothing: a `.` is a full stop
-/// only after a closing word or at the end, and indentation is not checked for a forgotten `endif`.
+/// symbols such as `«` and `–` need [`include_triad!`]. Layout means nothing: a `.` selects wherever
+/// it can, so put `;` between statements, and indentation is not checked for a forgotten `endif`.
 /// An `include` is relative to the Rust file.
 ///
 /// # Calling Rust

@@ -27,6 +27,8 @@ mod ir;
 mod load;
 #[doc(hidden)]
 pub mod parse;
+#[cfg(feature = "cli")]
+pub mod pictures;
 #[cfg(feature = "build")]
 pub mod render;
 mod resolve;

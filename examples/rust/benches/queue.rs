@@ -1,6 +1,6 @@
 //! Times an M/M/1 queue at two loads.
 //!
-//!     cargo bench -p triad-examples --bench queue
+//!     cargo bench -p triad-examples --features criterion
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use triad_runtime::Model;

@@ -57,7 +57,11 @@ pub fn simplify(original: &str, origin: Origin) -> Plain {
             '.' => {
                 let after = rest.trim_start_matches('.');
                 let dots = &rest[..rest.len() - after.len()];
-                let stops = dots == "." && origin == Origin::File && starts_blank(after);
+                let stops = dots == "."
+                    && match origin {
+                        Origin::File => starts_blank(after),
+                        Origin::Tokens => cannot_select(&text, after),
+                    };
                 text.push_str(if stops { FULL_STOP } else { dots });
             }
             _ if next == '_' || is_xid_start(next) => push_word(&mut text, rest),
@@ -86,6 +90,15 @@ fn after_comment(inside: &str, origin: Origin) -> Option<&str> {
     inside
         .match_indices('*')
         .find_map(|(star, _)| gap(&inside[star + 1..], origin).strip_prefix(')'))
+}
+
+/// What a call gives has no field that can be assigned or called, so the `.` of `F(x). G := …` and
+/// of `F(x). routine(…)` is a full stop whatever the layout. The lecture's listings have both.
+fn cannot_select(before: &str, after: &str) -> bool {
+    let after_name = after.trim_start().trim_start_matches(is_xid_continue).trim_start();
+    let is_called =
+        after_name.strip_prefix('(').is_some_and(|it| !it.trim_start().starts_with('*'));
+    before.trim_end().ends_with(')') && (is_called || after_name.starts_with(":="))
 }
 
 fn starts_blank(text: &str) -> bool {
