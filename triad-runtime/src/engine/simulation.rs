@@ -178,7 +178,7 @@ impl<P: Program> Simulation<P> {
     /// the model itself sends or takes, or `()` for no value.
     pub fn send(&mut self, node: &str, message: impl Into<P::Message>) -> Result {
         let link = Context::<P>::unlinked(self.ctx.network.find(node)?);
-        self.guarded(|this| this.ctx.push_message(message.into(), OUTSIDE, link, 0, Line(0)))
+        self.guarded(|this| this.ctx.push_message(message.into(), OUTSIDE, link, None, Line(0)))
     }
 
     /// Starts every random stream afresh, as a run with this seed would. Clones of one run draw the
