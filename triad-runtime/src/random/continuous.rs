@@ -63,14 +63,14 @@ pub fn uniform(a: f64, b: f64, stream: &mut Stream) -> Result<f64> {
 #[inline(always)]
 pub fn exponential(mean: f64, stream: &mut Stream) -> Result<f64> {
     require!(mean >= 0.0, "Exponential", [mean], "the mean must be at least 0");
-    Ok(mean * stream.sample::<f64, _>(Exp1))
+    Ok(mean * Distribution::<f64>::sample(&Exp1, stream))
 }
 
 #[inline]
 fn gaussian(function: &str, mean: f64, sd: f64, stream: &mut Stream) -> Result<f64> {
     let rule = "the standard deviation must be at least 0, and both parameters finite";
     require!(mean.is_finite() && is_scale(sd), function, [mean, sd], rule);
-    Ok(mean + sd * stream.sample::<f64, _>(StandardNormal))
+    Ok(mean + sd * Distribution::<f64>::sample(&StandardNormal, stream))
 }
 
 /// `Normal(mean, sd)`.
