@@ -96,7 +96,7 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
     }
 
     fn earliest(&mut self) -> u64 {
-        self.bring_next(0);
+        self.bring_next();
         self.open.last().map_or(self.open_end.saturating_add(1), |next| next.time)
     }
 
