@@ -39,6 +39,7 @@ fn what_runs_hides_a_glob_import() {
 }
 
 #[test]
+#[rustfmt::skip]
 fn layout_means_nothing() {
     triad_macros::triad! {
         //! A comment, as are the next two.
@@ -52,7 +53,7 @@ fn layout_means_nothing() {
               print "skipped";
               print j.
                 born, fn - -1, "two
-    lines", 1e-3, '\'', #01#;
+lines", 1e-3, '\'', #01#;
             begin print 1<=2 end
           endi
         endrout. const LAST := true.
