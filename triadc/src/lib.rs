@@ -22,6 +22,7 @@ pub mod build;
 mod builtins;
 mod check;
 pub mod diagnostic;
+pub mod events;
 mod generate;
 mod ir;
 mod load;

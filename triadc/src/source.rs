@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 /// The size of the largest source file, in MiB.
 const MAX_FILE_MIB: u64 = 16;
 
+pub(crate) const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// A file's position in [`Sources`].
 pub type FileId = u32;
 
@@ -90,7 +92,7 @@ impl Sources {
     /// The line and the column, both from 1, at which `span` starts.
     pub fn position(&self, span: Span) -> (usize, usize) {
         let before = &self.get(span.file).text[..span.start as usize];
-        let line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let line = before.rsplit(LINE_ENDS).next().unwrap_or_default();
         (line_starts(before).len(), line.chars().count() + 1)
     }
 
@@ -101,8 +103,7 @@ impl Sources {
 }
 
 fn line_starts(text: &str) -> Vec<u32> {
-    let breaks =
-        text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+    let breaks = text.match_indices(LINE_ENDS).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
     [0].into_iter().chain(breaks.map(|(at, _)| at as u32 + 1)).collect()
 }
 
@@ -124,8 +125,11 @@ impl Lines {
     }
 
     pub fn line(&self, span: Span) -> u32 {
-        let (before, starts) = &self.files[span.file as usize];
-        before + starts.partition_point(|&start| start <= span.start) as u32
+        self.files[span.file as usize].0 + self.line_in_file(span.file, span.start)
+    }
+
+    pub fn line_in_file(&self, file: FileId, byte: u32) -> u32 {
+        self.files[file as usize].1.partition_point(|&start| start <= byte) as u32
     }
 
     /// Each file's name, and the number of lines before it.

@@ -3,8 +3,10 @@
 mod cases;
 mod examples;
 mod experiments;
+mod faults;
 mod manual;
 mod order;
+mod pictures;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
