@@ -5,9 +5,12 @@ use crate::diagnostic::Diagnostic;
 use crate::parse::parse;
 use crate::source::{FileId, Origin, Source, Sources, Span};
 use crate::syntax::{DeclarationKind, Item, Name};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 const MAX_FILES: usize = 1000;
+const MAX_PROGRAM_MIB: usize = 64;
+const MAX_DECLARATIONS: usize = 20_000;
 
 pub struct File {
     pub items: Vec<Item>,
@@ -35,10 +38,11 @@ pub fn load(
     let mut paths = vec![tidy(&main.path)];
     let mut files = Vec::new();
     let mut has_condition = false;
+    let (mut tokens, mut declarations) = (0, 0);
     sources.add(main);
     while files.len() < paths.len() {
         let file = files.len() as FileId;
-        let items = parse(sources.get(file), file, diagnostics);
+        let items = parse(sources.get(file), file, &mut tokens, diagnostics);
         let folder = sources.get(file).path.parent().unwrap_or(Path::new("")).to_owned();
         let mut includes = Vec::new();
         visit(&items, &mut |item| match item {
@@ -51,6 +55,11 @@ pub fn load(
             }
             Item::Declaration(declaration) => {
                 has_condition |= matches!(declaration.kind, DeclarationKind::Condition(_));
+                declarations += 1;
+                if declarations == MAX_DECLARATIONS + 1 {
+                    let limit = format!("{MAX_DECLARATIONS} declarations");
+                    diagnostics.push(too_large(declaration.name.span, &limit));
+                }
             }
             _ => {}
         });
@@ -59,7 +68,8 @@ pub fn load(
     let standard = has_condition.then(|| {
         let text = include_str!("builtins/standard.tri").to_owned();
         let file = sources.add(Source { path: "standard.tri".into(), text, origin: Origin::File });
-        files.push(File { items: parse(sources.get(file), file, diagnostics), includes: vec![] });
+        let items = parse(sources.get(file), file, &mut 0, diagnostics);
+        files.push(File { items, includes: vec![] });
         file
     });
     Loaded { files, standard }
@@ -77,14 +87,25 @@ fn include(
         return Ok(known as FileId);
     }
     if paths.len() == MAX_FILES {
-        return Err(Diagnostic::error(span, format!("a program has at most {MAX_FILES} files")));
+        return Err(too_large(span, &format!("{MAX_FILES} files")));
+    }
+    if sources.iter().map(|source| source.text.len()).sum::<usize>() >= MAX_PROGRAM_MIB << 20 {
+        return Err(too_large(span, &format!("{MAX_PROGRAM_MIB} MiB of text")));
     }
     let source = loader(path).map_err(|error| {
-        Diagnostic::error(span, format!("cannot read `{}`: {error}", path.display()))
-            .help("the path is relative to the file that includes it")
+        let failure = Diagnostic::error(span, format!("cannot read `{}`: {error}", path.display()));
+        match error.kind() {
+            ErrorKind::FileTooLarge => failure,
+            _ => failure.help("the path is relative to the file that includes it"),
+        }
     })?;
     paths.push(key);
     Ok(sources.add(source))
+}
+
+fn too_large(span: Span, limit: &str) -> Diagnostic {
+    Diagnostic::error(span, format!("a program has at most {limit}"))
+        .help("use parameters in place of copies, and read data with ReadTable")
 }
 
 fn visit(items: &[Item], action: &mut impl FnMut(&Item)) {

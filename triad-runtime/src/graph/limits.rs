@@ -27,5 +27,6 @@ impl Limit {
         let at_least = if count == u64::MAX { "at least " } else { "" };
         let Self { most, of } = self;
         Error::new(format!("this needs {at_least}{count} {of}, but the limit is {most}"))
+            .with_help("this limit is fixed: check the sizes, or model a smaller system")
     }
 }

@@ -2,13 +2,10 @@
 
 use super::*;
 use crate::builtins::operations::FAIL;
-use crate::source::Origin;
 use crate::syntax::{self, Name, Parameter};
 
 /// A constant that is not one number is written out at each use, so constants made of constants
 /// could otherwise double in size with each line.
-const MAX_CONSTANT_PARTS: usize = 100_000;
-
 impl<'a> Checker<'a> {
     pub(super) fn resolution(&mut self) {
         self.program.resolution = -9;
@@ -180,8 +177,12 @@ impl<'a> Checker<'a> {
                 }
             })
         });
-        let graph = petgraph::graph::DiGraph::<(), ()>::from_edges(held);
-        for component in petgraph::algo::kosaraju_scc(&graph) {
+        let mut graph = petgraph::graph::DiGraph::<(), ()>::new();
+        program.records.iter().for_each(|_| _ = graph.add_node(()));
+        graph.extend_with_edges(held);
+        let components = petgraph::algo::kosaraju_scc(&graph);
+        let reported = self.diagnostics.len();
+        for component in &components {
             if component.len() > 1 || graph.contains_edge(component[0], component[0]) {
                 let id = self.record_declarations[component[0].index()];
                 let name = &self.resolved.entries[id].declaration.name;
@@ -191,6 +192,9 @@ impl<'a> Checker<'a> {
                     error.help(format!("a `list of {}` can stand in it instead", name.text)),
                 );
             }
+        }
+        if self.diagnostics.len() == reported {
+            self.refuse_vast_records(components.iter().map(|component| component[0].index()));
         }
     }
 
@@ -205,17 +209,13 @@ impl<'a> Checker<'a> {
                     self.program.constants.push((name.text.clone(), constant.clone().into()));
                     value.kind =
                         Kind::Constant(constant.clone(), Some(self.program.constants.len() - 1));
-                } else if parts(&value) > MAX_CONSTANT_PARTS {
-                    value = self.error(
-                        name.span,
-                        format!("a constant has at most {MAX_CONSTANT_PARTS} parts"),
-                    );
                 }
+                let value = self.limited_constant(name, value);
                 self.constants.insert(id, value.clone());
                 self.progress[id] = Progress::Done;
                 value
             }
-            (Progress::Done, _) => self.constants[&id].clone(),
+            (Progress::Done, _) => self.copy_of_constant(id, used_at),
             _ => self.error(used_at, format!("`{}` is defined by itself", name.text)),
         }
     }
@@ -234,17 +234,7 @@ impl<'a> Checker<'a> {
         written: &syntax::Function,
     ) {
         let Some(statements) = &written.body else {
-            if self.sources.get(0).origin == Origin::File {
-                let error = Diagnostic::error(
-                    name.span,
-                    "an `extern function` needs Rust around the model",
-                );
-                self.report(
-                    error.help(
-                        "use it with `triad!` or `include_triad!`, or give the function a body",
-                    ),
-                );
-            }
+            self.program.externs.push((id, name.span));
             return;
         };
         self.frame.result_lows =
@@ -306,10 +296,6 @@ fn literal_exponent(written: &syntax::Expr) -> Option<i32> {
         _ => return None,
     };
     (-18..=9).find(|exponent| format!("1e{exponent}").parse() == Ok(value))
-}
-
-fn parts(expr: &Expr) -> usize {
-    1 + expr.operands.iter().map(parts).sum::<usize>()
 }
 
 fn always_returns(block: &Block) -> bool {

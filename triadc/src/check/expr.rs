@@ -18,6 +18,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn expr(&mut self, written: &syntax::Expr) -> Expr {
+        self.deeper(written.span, |this| this.expr_by_kind(written)).unwrap_or_else(Expr::error)
+    }
+
+    fn expr_by_kind(&mut self, written: &syntax::Expr) -> Expr {
         let span = written.span;
         match &written.kind {
             ExprKind::Integer(value) => (*value).into(),

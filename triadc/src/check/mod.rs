@@ -12,6 +12,7 @@ mod entry;
 mod expr;
 mod fold;
 mod graph;
+mod limits;
 mod loops;
 mod messaging;
 mod monitor;
@@ -51,6 +52,7 @@ pub fn check(resolved: &Resolved, sources: &Sources, diagnostics: &mut Vec<Diagn
         written_defaults: HashMap::new(),
         carried: HashSet::new(),
         letters: node_names::Letters::default(),
+        used: limits::Used::default(),
         frame: Frame::new(Site::Constant, GLOBAL, None),
     };
     checker.run();
@@ -74,6 +76,7 @@ struct Checker<'a> {
     /// The types in `Program::messages`.
     carried: HashSet<Type>,
     letters: node_names::Letters,
+    used: limits::Used,
     frame: Frame<'a>,
 }
 

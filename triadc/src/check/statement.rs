@@ -15,7 +15,7 @@ impl Checker<'_> {
     ) -> Block {
         let mut block = Vec::new();
         for statement in written {
-            self.statement(statement, &mut block);
+            self.deeper(statement.span, |this| this.statement(statement, &mut block));
         }
         block
     }

@@ -18,6 +18,7 @@ mod plain;
 mod precedence;
 mod reader;
 mod recover;
+mod size;
 mod statement;
 mod token;
 mod words;
@@ -31,7 +32,8 @@ pub(crate) use words::statement_keywords;
 /// Parses one file, going on after an error, up to the 50th.
 ///
 /// If there are errors, the items lack the parts that have them and are not fit to be checked.
-pub fn parse(source: &Source, file: FileId, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
+/// `tokens` counts those of the whole program, which has a limit.
+pub fn parse(source: &Source, file: FileId, tokens: &mut usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
     let plain = plain::simplify(&source.text, source.origin);
     let mut reader = Reader::new(source, &plain.text, file);
     if let Some(opening) = plain.unterminated {
@@ -41,6 +43,7 @@ pub fn parse(source: &Source, file: FileId, diagnostics: &mut Vec<Diagnostic>) -
         reader.error(span, format!("this {what} has no closing `{end}`"));
         reader.cut_short = true;
     }
+    reader.measure(tokens);
     let items = reader.file();
     reader.errors.sort_by_key(|error| error.span);
     diagnostics.append(&mut reader.errors);

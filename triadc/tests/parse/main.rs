@@ -14,7 +14,7 @@ use triadc::syntax::Item;
 fn parse_as(origin: Origin, text: &str) -> (Vec<Item>, Vec<Diagnostic>) {
     let source = Source { path: "test.tri".into(), text: text.to_owned(), origin };
     let mut diagnostics = Vec::new();
-    (triadc::parse::parse(&source, 0, &mut diagnostics), diagnostics)
+    (triadc::parse::parse(&source, 0, &mut 0, &mut diagnostics), diagnostics)
 }
 
 fn messages(text: &str) -> Vec<String> {
