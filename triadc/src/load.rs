@@ -1,7 +1,7 @@
 //! Parses the main file and, through the caller's loader, every file that it includes.
 
 use crate::Loader;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, MAX_SHOWN};
 use crate::parse::parse;
 use crate::source::{FileId, Origin, Source, Sources, Span};
 use crate::syntax::{DeclarationKind, Item, Name};
@@ -46,7 +46,8 @@ pub fn load(
         let folder = sources.get(file).path.parent().unwrap_or(Path::new("")).to_owned();
         let mut includes = Vec::new();
         visit(&items, &mut |item| match item {
-            Item::Include { only, path, span } => {
+            // Each refusal may have cost the reading of a large file.
+            Item::Include { only, path, span } if diagnostics.len() < MAX_SHOWN => {
                 let path = folder.join(path.replace('\\', "/"));
                 match include(&path, *span, &mut paths, loader, sources) {
                     Ok(file) => includes.push(Include { file, only: only.clone() }),
@@ -89,9 +90,6 @@ fn include(
     if paths.len() == MAX_FILES {
         return Err(too_large(span, &format!("{MAX_FILES} files")));
     }
-    if sources.iter().map(|source| source.text.len()).sum::<usize>() >= MAX_PROGRAM_MIB << 20 {
-        return Err(too_large(span, &format!("{MAX_PROGRAM_MIB} MiB of text")));
-    }
     let source = loader(path).map_err(|error| {
         let failure = Diagnostic::error(span, format!("cannot read `{}`: {error}", path.display()));
         match error.kind() {
@@ -99,6 +97,11 @@ fn include(
             _ => failure.help("the path is relative to the file that includes it"),
         }
     })?;
+    if sources.iter().chain([&source]).map(|it| it.text.len()).sum::<usize>()
+        > MAX_PROGRAM_MIB << 20
+    {
+        return Err(too_large(span, &format!("{MAX_PROGRAM_MIB} MiB of text")));
+    }
     paths.push(key);
     Ok(sources.add(source))
 }

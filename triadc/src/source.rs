@@ -60,7 +60,9 @@ impl Source {
         let mut bytes = Vec::new();
         File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limit {
-            let message = format!("the file is larger than the limit of {MAX_FILE_MIB} MiB; keep data in files for ReadTable");
+            let message = format!(
+                "the file is larger than the limit of {MAX_FILE_MIB} MiB; keep data in files for ReadTable"
+            );
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

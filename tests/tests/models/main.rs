@@ -4,6 +4,8 @@ mod cases;
 mod examples;
 mod experiments;
 mod faults;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod order;
 mod pictures;

@@ -22,7 +22,8 @@ pub(crate) fn check_items(kind: &str, count: u128, item_bytes: usize) -> Result 
 #[cold]
 fn too_many_items(kind: &str, count: u128) -> Error {
     let limit = if count > MAX_ITEMS as u128 { "200,000,000 items" } else { "4 GiB" };
-    Error::new(format!("{kind} of {count} items is past the limit of {limit} in one collection")).with_help(FIXED)
+    Error::new(format!("{kind} of {count} items is past the limit of {limit} in one collection"))
+        .with_help(FIXED)
 }
 
 #[cold]

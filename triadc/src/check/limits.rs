@@ -27,8 +27,9 @@ impl Checker<'_> {
         check: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
         if self.used.open_levels == MAX_OPEN_LEVELS {
-            let message =
-                format!("declarations wait for one another more than {MAX_OPEN_LEVELS} levels deep");
+            let message = format!(
+                "declarations wait for one another more than {MAX_OPEN_LEVELS} levels deep"
+            );
             self.report(Diagnostic::error(span, message).help("declare each above its first use"));
             return None;
         }
@@ -60,7 +61,9 @@ impl Checker<'_> {
             return value;
         }
         let message = format!("the uses of constants come to more than {MAX_COPIED_PARTS} parts");
-        self.report(Diagnostic::error(span, message).help("put a large constant in a variable once"))
+        self.report(
+            Diagnostic::error(span, message).help("put a large constant in a variable once"),
+        )
     }
 
     /// `order` has each record after those that it holds.

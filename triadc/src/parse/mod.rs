@@ -33,7 +33,12 @@ pub(crate) use words::statement_keywords;
 ///
 /// If there are errors, the items lack the parts that have them and are not fit to be checked.
 /// `tokens` counts those of the whole program, which has a limit.
-pub fn parse(source: &Source, file: FileId, tokens: &mut usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
+pub fn parse(
+    source: &Source,
+    file: FileId,
+    tokens: &mut usize,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Item> {
     let plain = plain::simplify(&source.text, source.origin);
     let mut reader = Reader::new(source, &plain.text, file);
     if let Some(opening) = plain.unterminated {

@@ -53,11 +53,41 @@ fn missing_cargo_is_explained() {
 #[test]
 fn a_closed_pipe_leaves_the_status_alone() {
     let sandbox = Sandbox::new();
-    for (arguments, status) in [("m.tri -o out", 0), ("check absent.tri", 2), ("--help", 0)] {
+    for (arguments, status) in
+        [("m.tri -o out", 0), ("check absent.tri", 2), ("--help", 0), ("completions zsh", 0)]
+    {
         let (_, pipe) = io::pipe().unwrap();
         let mut triadc = Command::new(env!("CARGO_BIN_EXE_triadc"));
         triadc.args(arguments.split(' ')).current_dir(sandbox.path(""));
         triadc.stdout(pipe.try_clone().unwrap()).stderr(pipe);
         assert_eq!(triadc.status().unwrap().code(), Some(status));
     }
+}
+
+#[test]
+fn new_writes_a_sound_model_and_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    for (name, file, typed) in [
+        ("net", "net.tri", "net.tri"),
+        ("ring.tri", "ring.tri", "ring.tri"),
+        ("v1.2", "v1.2.tri", "v1.2.tri"),
+        ("a/моя сеть", "a/моя сеть.tri", "'a/моя сеть.tri'"),
+    ] {
+        sandbox.triadc(&["new", name]).assert().success().stdout(format!("triadc run {typed}\n"));
+        sandbox.triadc(&["check", file]).assert().success().stderr("");
+    }
+    sandbox.refuses(&["new", "m"], "`m.tri` exists already");
+    sandbox.refuses(&["new", "a/"], "names a folder");
+    sandbox.refuses(&["new", "."], "names a folder");
+}
+
+#[test]
+fn completions_know_the_commands() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let outcome = sandbox.triadc(&["completions", shell]).assert().success();
+        let script = String::from_utf8_lossy(&outcome.get_output().stdout);
+        assert!(["report", "clean", "routine"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+    sandbox.refuses(&["completions", "dos"], "possible values");
 }

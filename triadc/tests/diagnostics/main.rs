@@ -1,6 +1,7 @@
 //! Snapshots of what the checker says about wrong programs, as a modeller sees it.
 
 mod language;
+mod limits;
 mod structures;
 
 use std::io;

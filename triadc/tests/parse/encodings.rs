@@ -31,5 +31,5 @@ fn every_encoding_gives_the_same_text() {
 #[test]
 fn a_file_over_the_limit_is_refused() {
     let error = read(&vec![b' '; (16 << 20) + 1]).unwrap_err();
-    assert_eq!(error.to_string(), "the file is larger than the limit of 16 MiB");
+    assert_eq!(error.to_string(), "the file is larger than the limit of 16 MiB; keep data in files for ReadTable");
 }
