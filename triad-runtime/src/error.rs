@@ -194,3 +194,8 @@ impl<T> AtLine for Result<T> {
         self.map_err(|error| error.in_event(event))
     }
 }
+
+crate::packed!(Error: 0);
+crate::packed!(Details: kind, message, help, place);
+crate::packed!(Place: file, line, node, event, time, run);
+crate::packed!(enum ErrorKind: Model(), Usage(), OutputClosed(), Interrupted());

@@ -7,6 +7,7 @@ pub mod diagnostic;
 mod generate;
 mod ir;
 mod load;
+mod lookahead;
 pub mod parse;
 #[cfg(feature = "cli")]
 pub mod pictures;

@@ -1,7 +1,7 @@
 //! The run options.
 
 use super::sweep::{self, Sweep};
-use crate::{Options, Parameter, Setting, Settings, TraceFilter};
+use crate::{Options, Parameter, Setting, Settings, TraceFilter, Workers};
 use clap::error::ErrorKind::ArgumentConflict;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::path::PathBuf;
@@ -41,6 +41,10 @@ impl Request {
                 max_instant: number("max-instant", defaults.max_instant),
                 max_pending: number("max-pending", defaults.max_pending),
                 max_loop: number("max-loop", defaults.max_loop),
+                workers: match matches.get_one::<String>("force-split") {
+                    Some(how) => Workers::default().forced(how == "restless"),
+                    None => Workers::default(),
+                },
                 ..defaults
             },
             settings: Settings(repeated(&matches, "set")),
@@ -95,6 +99,7 @@ fn command(model: &'static str, parameters: &'static [Parameter]) -> Command {
             moment("warmup", "Start the observe statistics at this time"),
             option("threads", "N", "Threads; the results do not depend on it [default: all cores]")
                 .value_parser(positive),
+            option("force-split", "HOW", "For tests").value_parser(["steady", "restless"]).hide(true),
         ])
         .next_help_heading("Files (- is standard output)")
         .args([

@@ -95,7 +95,7 @@ impl Destination {
 
 impl Target {
     fn check(path: &Path, sources: Sources) -> io::Result<Self> {
-        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+        if is_stdout(path) {
             return Ok(Self::Stdout);
         }
         let file = match fs::metadata(path) {
@@ -134,6 +134,10 @@ impl Target {
             Self::File(file) => Box::new(File::create(file)?),
         })
     }
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
 /// The full path of a file that does not exist yet.

@@ -1,6 +1,6 @@
 //! Ctrl-C: the first asks the runs to end, and the second ends the program.
 
-use signal_hook::{consts::SIGINT, flag};
+use signal_hook::{consts::SIGINT, consts::SIGTERM, flag};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread;
@@ -11,7 +11,8 @@ const ECHO: Duration = Duration::from_millis(100);
 
 /// Gives a function that says whether Ctrl-C has been pressed. Where it cannot be caught, it ends
 /// the program as usual.
-pub fn catch() -> impl Fn() -> bool {
+/// A launcher of processes passes it on as `SIGTERM`, so for one that `is_launched` that counts too.
+pub fn catch(is_launched: bool) -> impl Fn() -> bool {
     let [is_pressed, is_fatal] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
     let (pressed, fatal) = (is_pressed.clone(), is_fatal.clone());
     // A thread of its own, since the main one may be stuck writing to a pipe that nobody reads.
@@ -28,5 +29,8 @@ pub fn catch() -> impl Fn() -> bool {
         .and_then(|_| {
             flag::register_conditional_shutdown(SIGINT, super::INTERRUPTED.into(), is_fatal)
         });
+    if is_launched {
+        let _ = flag::register(SIGTERM, is_pressed.clone());
+    }
     move || is_pressed.load(SeqCst)
 }

@@ -2,7 +2,7 @@
 
 use super::destination::Sources;
 use crate::Error;
-use crate::experiment::Results;
+use crate::experiment::{Results, Usage};
 use crate::text::to_str;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -17,7 +17,7 @@ fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn summary(results: &Results, elapsed: Duration) -> String {
+pub fn summary(results: &Results, usage: &Usage, elapsed: Duration) -> String {
     let (runs, mut parts) = (results.runs(), Vec::new());
     let times = runs.clone().map(|run| run.end_time);
     match times.clone().reduce(f64::min).zip(times.reduce(f64::max)) {
@@ -32,8 +32,17 @@ pub fn summary(results: &Results, elapsed: Duration) -> String {
             parts.push(format!("end time {from}{} ({})", to_str(&last), stops.join(", ")));
         }
     }
+    parts.push(format!("seed {}", results.seed));
+    let Usage { at_once, processes, spread } = *usage;
+    let is_shared = at_once * processes > 1;
+    parts.extend(is_shared.then(|| match processes {
+        1 => format!("on {at_once} threads"),
+        _ if at_once == 1 => format!("on {processes} ranks"),
+        _ => format!("on {processes} ranks of {at_once} threads"),
+    }));
+    parts.extend(spread.filter(|it| !is_shared || it.workers.0 > 0).map(|it| it.to_string()));
     let mark = if results.is_partial { "interrupted, so the results are partial: " } else { "" };
-    format!("{mark}{}, seed {}, {:.3} s", parts.join(", "), results.seed, elapsed.as_secs_f64())
+    format!("{mark}{}, {:.3} s", parts.join(", "), elapsed.as_secs_f64())
 }
 
 /// Explains results that are emptier than the user will expect.

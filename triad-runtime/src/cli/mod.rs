@@ -3,13 +3,15 @@
 mod arguments;
 mod destination;
 mod interrupt;
+#[cfg(feature = "mpi")]
+mod job;
 mod messages;
 mod progress;
 mod sweep;
 mod table;
 
 use crate::engine::unwritten;
-use crate::experiment::Results;
+use crate::experiment::{Results, run_and_tell_usage};
 use crate::{Entry, ErrorKind, Experiment, Options, Parameter, Program, Result, Settings};
 use arguments::Request;
 use destination::{Destination, Sources};
@@ -40,7 +42,15 @@ fn serve(
     sources: Sources,
     prepare: Prepare,
 ) -> ExitCode {
-    match run(Request::parse(model, parameters), sources, prepare) {
+    let request = Request::parse(model, parameters);
+    #[cfg(feature = "mpi")]
+    return job::run(request, sources, prepare);
+    #[cfg(not(feature = "mpi"))]
+    report(run(request, sources, prepare), sources)
+}
+
+fn report(outcome: Result<u8>, sources: Sources) -> ExitCode {
+    match outcome {
         Ok(status) => ExitCode::from(status),
         Err(error) if error.kind() == ErrorKind::OutputClosed => ExitCode::SUCCESS,
         Err(error) => {
@@ -50,6 +60,16 @@ fn serve(
     }
 }
 
+fn experiment(request: &Request, points: &[Settings], prepare: Prepare) -> Result<Experiment<'static>> {
+    let mut experiment = prepare(points, &request.options)?
+        .options(request.options.clone())
+        .replications(request.replications);
+    if let Some(threads) = request.threads {
+        experiment = experiment.threads(threads);
+    }
+    experiment.check().map(|_| experiment)
+}
+
 fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
     let started = Instant::now();
     let points = sweep::points(&request.settings, &request.sweeps)?;
@@ -57,24 +77,18 @@ fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
     let has_table = ![&json, &csv, &series, &trace].into_iter().flatten().any(|it| it.is_stdout());
 
     let bar = Bar::new();
-    let mut experiment = prepare(&points, &request.options)?
-        .options(request.options)
-        .output(bar.output())
-        .replications(request.replications);
-    if let Some(threads) = request.threads {
-        experiment = experiment.threads(threads);
-    }
-    experiment.check()?;
+    let mut experiment = experiment(&request, &points, prepare)?.output(bar.output());
     if let Some(trace) = trace {
+        experiment.is_trace_printed = trace.is_stdout();
         experiment = experiment.trace(request.filter, bar.around(trace.stream()?));
     }
-    let is_pressed = interrupt::catch();
-    let results = experiment.run_watched(&mut |progress| {
+    let is_pressed = interrupt::catch(request.options.workers.has_ranks());
+    let results = run_and_tell_usage(experiment, &mut |progress| {
         bar.show(progress);
         if is_pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     drop(bar);
-    let results = results?;
+    let (results, usage) = results?;
 
     // One output that fails must not cost the user the others.
     let formats: [(_, Format); 3] =
@@ -91,6 +105,6 @@ fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
         return if is_quiet && results.is_partial { Ok(INTERRUPTED) } else { Err(error) };
     }
     messages::warnings(&results, request.files[2].1.is_some()).for_each(|it| messages::tell(&it));
-    messages::tell(&messages::summary(&results, started.elapsed()));
+    messages::tell(&messages::summary(&results, &usage, started.elapsed()));
     Ok(if results.is_partial { INTERRUPTED } else { 0 })
 }

@@ -12,23 +12,33 @@ impl<P: Program> Simulation<P> {
     #[inline(never)]
     pub(super) fn ring(&mut self, event: Option<&'static str>) -> Result {
         let (program, world) = (&self.program, &mut self.ctx.world);
-        world.catch_up(&|probe, at, keys| program.measure(probe, at, keys))?;
-        let Some(tracer) = world.tracer.as_ref().filter(|it| it.wants(world.node, world.now))
-        else {
+        if !world.wake(&|probe, at, keys| program.measure(probe, at, keys))? {
             return Ok(());
-        };
-        match event {
-            Some(name) => tracer.record(world, name, None),
-            None => {
-                let message = &self.ctx.handed.message;
-                let value = message.type_name().map(|_| message.text());
-                tracer.record(world, "input", Some(value.as_deref()))
-            }
         }
+        let message = &self.ctx.handed.message;
+        let value = event.is_none().then(|| message.type_name().map(|_| message.text()));
+        world.trace(event.unwrap_or("input"), value)
     }
 }
 
 impl World {
+    /// Does what is due before the running event, and says whether that is traced.
+    fn wake(&mut self, read: Reader) -> Result<bool> {
+        if let Some(journal) = &mut self.journal {
+            journal.reach(self.now, self.node);
+        }
+        self.catch_up(read)?;
+        Ok(self.tracer.as_ref().is_some_and(|it| it.wants(self.node, self.now)))
+    }
+
+    /// Closes the statistics of a worker's nodes.
+    pub(super) fn conclude(&mut self, read: Reader) -> Result {
+        let mut observers = std::mem::take(&mut self.observers);
+        let outcome = observers.conclude(self, read);
+        self.observers = observers;
+        outcome
+    }
+
     /// Brings the statistics up to the present, and sets the alarm again.
     pub(super) fn catch_up(&mut self, read: Reader) -> Result {
         if self.now >= self.observers.due() {
@@ -38,7 +48,8 @@ impl World {
             outcome?;
         }
         let traced = self.tracer.as_ref().map_or(u64::MAX, |tracer| tracer.due(self.now));
-        self.alarm = self.observers.due().min(traced);
+        let is_heard = self.journal.as_ref().is_some_and(|journal| journal.hears_all);
+        self.alarm = if is_heard { 0 } else { self.observers.due().min(traced) };
         Ok(())
     }
 }

@@ -7,8 +7,10 @@ use crate::queue::Entry;
 #[derive(Clone, Default)]
 pub(super) struct Border<P: Program> {
     /// Empty in a sequential run.
-    foreign: Vec<bool>,
-    outbox: Vec<Entry<Pending<P>>>,
+    pub foreign: Vec<bool>,
+    pub outbox: Vec<Entry<Pending<P>>>,
+    /// Empty, and kept to sort the next outbox into.
+    pub bags: Vec<Vec<Entry<Pending<P>>>>,
 }
 
 impl<P: Program> Border<P> {

@@ -76,7 +76,14 @@ pub(crate) struct Rounding {
     first: Option<(f64, Line)>,
 }
 
+crate::packed!(Rounding: coarse, first);
+
 impl Rounding {
+    /// Adds another worker's count. The delay that is blamed may then not be the first.
+    pub fn absorb(&mut self, other: &Self) {
+        (self.coarse, self.first) = (self.coarse + other.coarse, self.first.or(other.first));
+    }
+
     /// Any delay in ticks. One that `travels` takes at least a tick if it is positive.
     #[cold]
     #[inline(never)]

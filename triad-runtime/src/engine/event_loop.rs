@@ -12,9 +12,9 @@ use crate::{Condition, Error, Line, Result};
 const PREFETCH_FROM: usize = 30_000;
 const PREFETCH_AHEAD: usize = 8;
 /// The most events between two looks at the rare things.
-const ATTENTION_SPAN: u64 = 1 << 14;
+pub(crate) const ATTENTION_SPAN: u64 = 1 << 14;
 /// So many coarse delays end a run early, as it may hardly move.
-const HOPELESSLY_COARSE: u64 = 1_000_000;
+pub(crate) const HOPELESSLY_COARSE: u64 = 1_000_000;
 
 impl<P: Program> Simulation<P> {
     /// Runs the events due by tick `limit`. Says whether it stopped before they ran out: at `eor`,

@@ -14,14 +14,19 @@ mod options;
 mod output;
 mod ports;
 mod program;
+#[cfg(feature = "mpi")]
+mod rank;
 mod setup;
+mod shard;
 mod simulation;
 mod timer;
 mod trace;
 mod world;
 
 pub use clock::Clock;
+pub(crate) use clock::{NEVER, Rounding};
 pub use context::Context;
+pub(crate) use event_loop::{ATTENTION_SPAN, HOPELESSLY_COARSE};
 #[cfg(feature = "recursion")]
 pub use guards::nested;
 pub use guards::{Passes, loop_step};
@@ -34,7 +39,9 @@ pub(crate) use ports::positions;
 pub use ports::{Port, Ports, one};
 pub use program::{Message, Pending, Placement, Program, Routine, add_instance, prefetch};
 pub use setup::Setup;
+pub(crate) use shard::Shard;
 pub use simulation::{Run, Simulation, Stop};
 pub use timer::{KeyedTimer, Timer};
+pub(crate) use trace::Traced;
 pub use trace::{Trace, TraceFilter, TraceRecord, TracedMessage};
 pub use world::World;

@@ -1,6 +1,7 @@
 //! How a model is to be run.
 
 use super::{Monitor, Output, Trace};
+use crate::Workers;
 use std::sync::Arc;
 
 /// The settings of one run, apart from the model's parameters.
@@ -26,6 +27,8 @@ pub struct Options {
     pub trace: Option<Trace>,
     /// Lets another thread follow the run, and stop it.
     pub monitor: Option<Arc<Monitor>>,
+    /// What each `simulate` may be spread over. A run that Rust code steps through is never split.
+    pub workers: Workers,
 }
 
 impl Default for Options {
@@ -41,6 +44,7 @@ impl Default for Options {
             output: Output::Stdout,
             trace: None,
             monitor: None,
+            workers: Workers::default(),
         }
     }
 }

@@ -38,12 +38,23 @@ impl fmt::Debug for Output {
 pub(crate) struct Printer {
     pub output: Output,
     pub buffer: String,
+    /// Whether each line goes out at once, to keep its place among those of a trace.
+    pub is_eager: bool,
 }
 
 impl Printer {
+    pub fn new(output: Output) -> Self {
+        Self { output, ..Self::default() }
+    }
+
+    /// Discards all from now on, and gives the printer as it was.
+    pub fn silence(&mut self) -> Self {
+        std::mem::replace(self, Self::new(Output::Discard))
+    }
+
     pub fn end_line(&mut self) -> Result {
         self.buffer.push('\n');
-        if self.buffer.len() < FLUSH_FROM { Ok(()) } else { self.flush() }
+        if self.buffer.len() < FLUSH_FROM && !self.is_eager { Ok(()) } else { self.flush() }
     }
 
     pub fn flush(&mut self) -> Result {

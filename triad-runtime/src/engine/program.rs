@@ -1,6 +1,7 @@
 //! What generated code implements.
 
 use super::{Clock, Context, Port};
+use crate::parallel::Splitting;
 use crate::queue::Queue;
 use crate::{Cell, Condition, Line, NoType, Result, Text, graph};
 use std::any::Any;
@@ -34,6 +35,9 @@ pub trait Program: Clone + Default + Send + 'static {
     const INTERLOCK: bool = false;
     /// Whether a condition watches a node's pole. A pending message then remembers its link.
     const WATCHED_POLES: bool = false;
+
+    /// Whether a run can be spread over threads or processes.
+    const SPLITTING: Splitting<Self>;
 
     /// Adds a copy of a placed instance, and gives its index among those of its kind.
     fn place(&mut self, kind: u32, instance: &dyn Any) -> usize;

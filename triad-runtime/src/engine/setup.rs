@@ -3,12 +3,14 @@
 use super::trace::Tracer;
 use super::{Context, Placement, Program, Simulation, Stop, World};
 use crate::graph::{Graph, Names};
+use crate::network::Network;
 use crate::observe::Observers;
+use crate::parallel::{Splitting, Spread};
 use crate::{Array, AtLine, Cell, Condition, Error, ErrorKind, Line, Result, Subject, Tap, Watch};
 
 /// A simulation with its instances placed, whose objects a condition can still tap.
 pub struct Setup<P: Program> {
-    simulation: Simulation<P>,
+    pub(super) simulation: Simulation<P>,
 }
 
 impl<P: Program> Setup<P> {
@@ -17,15 +19,12 @@ impl<P: Program> Setup<P> {
         let mut world = World::new(P::CLOCK, &builder.options, graph)?;
         let mut program = P::default();
         let network = &world.network;
-        let place = |node| {
-            network.instance(node).map_or(Placement::NONE, |instance| {
-                Placement::new(
-                    instance.routine(),
-                    program.place(instance.routine().kind, instance.state()),
-                )
-            })
+        let place = |node| place(&mut program, network, node);
+        world.placements = match builder.options.workers.has_ranks() {
+            // Each process will place its own nodes.
+            true => vec![Placement::NONE; network.node_count() as usize],
+            false => (0..network.node_count()).map(place).collect(),
         };
-        world.placements = (0..network.node_count()).map(place).collect();
         if P::INTERLOCK {
             world.closed = vec![false; network.port_count()];
         }
@@ -38,8 +37,8 @@ impl<P: Program> Setup<P> {
         if !P::INTERLOCK && !P::WATCHED_POLES {
             world.find_sole_links();
         }
-        let ctx = Context::new(world);
-        Ok(Self { simulation: Simulation { program, ctx, instant: (0, 0), failure: None } })
+        world.simulates = builder.simulates;
+        Ok(Self { simulation: Simulation::new(program, Context::new(world)) })
     }
 
     /// A tap for each selected variable or event of each node. `start` is the type's start value.
@@ -103,7 +102,13 @@ impl<P: Program> Setup<P> {
         let mut simulation = self.simulation;
         simulation.ctx.condition = condition;
         simulation.ctx.swap_shared(design);
-        let run = simulation.guarded(Self::begin).and_then(|()| simulation.finish(until));
+        let run = match const { &P::SPLITTING } {
+            Splitting::Possible(run) => run(&mut simulation, until),
+            Splitting::Never(reason) => {
+                simulation.ctx.note_spread(Spread::sequential(reason));
+                simulation.guarded(Self::begin).and_then(|()| simulation.finish(until))
+            }
+        };
         simulation.ctx.swap_shared(design);
         let stop = design.last_run.insert(run?).stop;
         (design.now, design.simulates) = (simulation.ctx.now, design.simulates + 1);
@@ -113,7 +118,7 @@ impl<P: Program> Setup<P> {
         Ok(simulation.ctx.condition)
     }
 
-    fn begin(simulation: &mut Simulation<P>) -> Result {
+    pub(super) fn begin(simulation: &mut Simulation<P>) -> Result {
         Self::on_each_node(simulation, P::prepare)?;
         if P::Condition::EXISTS {
             let Simulation { program, ctx: Context { world, watch, condition, .. }, .. } =
@@ -126,8 +131,7 @@ impl<P: Program> Setup<P> {
         Self::on_each_node(simulation, P::initial)?;
         let Simulation { program, ctx: Context { world, watch, .. }, .. } = simulation;
         Self::refresh(watch, program, world)?;
-        world.observers =
-            Observers::start(world, &|probe, at, keys| program.measure(probe, at, keys))?;
+        world.observers = Observers::start(world, 0..u32::MAX, &|probe, at, keys| program.measure(probe, at, keys))?;
         Ok(())
     }
 
@@ -157,4 +161,11 @@ impl<P: Program> Setup<P> {
         simulation.ctx.node = count;
         Ok(())
     }
+}
+
+/// Adds a fresh instance of a node's routine to `program`.
+pub(super) fn place<P: Program>(program: &mut P, network: &Network, node: u32) -> Placement {
+    network.instance(node).map_or(Placement::NONE, |instance| {
+        Placement::new(instance.routine(), program.place(instance.routine().kind, instance.state()))
+    })
 }

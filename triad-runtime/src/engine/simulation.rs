@@ -69,6 +69,10 @@ impl Run {
 }
 
 impl<P: Program> Simulation<P> {
+    pub(super) fn new(program: P, ctx: Context<P>) -> Self {
+        Self { program, ctx, instant: (0, 0), failure: None }
+    }
+
     /// Runs the next event, and says whether there was one.
     pub fn step(&mut self) -> Result<bool> {
         let before = self.ctx.events;
@@ -106,10 +110,8 @@ impl<P: Program> Simulation<P> {
             None => self.run()?,
         };
         self.guarded(|this| {
-            this.ctx.rounding.check(P::CLOCK, this.ctx.events, 10)?;
-            let (events, dropped) = (this.ctx.events, this.ctx.dropped);
-            let (replication, statistics) = (this.ctx.options.replication, this.statistics()?);
-            Ok(Run { replication, events, dropped, end_time: this.time(), stop, statistics })
+            this.ctx.check_rounding()?;
+            Ok(this.ctx.outcome(stop, this.statistics()?))
         })
     }
 

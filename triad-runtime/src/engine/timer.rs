@@ -93,3 +93,6 @@ impl<K: Value> KeyedTimer<K> {
         }
     }
 }
+
+crate::packed!(Timer: generation, pending);
+crate::packed!([K: Value + crate::parallel::Pack] KeyedTimer<K>: timers, generation);

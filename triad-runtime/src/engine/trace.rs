@@ -1,7 +1,7 @@
 //! Telling a caller of each event before it runs.
 
 use super::World;
-use crate::{Error, Result};
+use crate::{Error, Result, Text};
 use std::fmt;
 use std::sync::Arc;
 
@@ -47,6 +47,8 @@ type Listener = dyn Fn(&TraceRecord) -> Result + Send + Sync;
 pub struct Trace {
     filter: TraceFilter,
     listener: Arc<Listener>,
+    /// Whether each printed line must go out before the next event is told of.
+    pub(crate) is_in_step: bool,
 }
 
 impl Trace {
@@ -55,7 +57,7 @@ impl Trace {
         filter: TraceFilter,
         listener: impl Fn(&TraceRecord) -> Result + Send + Sync + 'static,
     ) -> Self {
-        Self { filter, listener: Arc::new(listener) }
+        Self { filter, listener: Arc::new(listener), is_in_step: false }
     }
 }
 
@@ -67,7 +69,7 @@ impl fmt::Debug for Trace {
 
 /// A trace's filter in terms of one run.
 #[derive(Clone)]
-pub(super) struct Tracer {
+pub(crate) struct Tracer {
     listener: Arc<Listener>,
     /// By node.
     is_chosen: Vec<bool>,
@@ -77,7 +79,7 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
-    pub fn new(Trace { filter, listener }: &Trace, world: &World, simulate: u64) -> Result<Self> {
+    pub fn new(Trace { filter, listener, .. }: &Trace, world: &World, simulate: u64) -> Result<Self> {
         let mut is_chosen = vec![filter.nodes.is_empty(); world.placements.len()];
         for wanted in &filter.nodes {
             let mut exists = false;
@@ -106,19 +108,41 @@ impl Tracer {
     pub fn wants(&self, node: u32, now: u64) -> bool {
         (self.first..=self.last).contains(&now) && self.is_chosen[node as usize]
     }
+}
 
-    /// Tells of the event that `world` is about to run. `value` is that of a message.
-    pub fn record(
-        &self,
-        world: &World,
-        event: &'static str,
-        value: Option<Option<&str>>,
-    ) -> Result {
-        let name = |node| world.network.name(node).as_str();
-        let from = u32::try_from(world.sender()).ok();
-        let message = value.map(|value| TracedMessage { from: from.map(name), value });
-        let (simulate, time, node) = (self.simulate, world.time(), name(world.node));
-        (self.listener)(&TraceRecord { simulate, time, node, event, message })
+/// An event of a trace, with numbers for names.
+pub(crate) struct Traced {
+    pub now: u64,
+    pub node: u32,
+    event: &'static str,
+    /// The sender and the value of a message.
+    message: Option<(Option<u32>, Option<Text>)>,
+}
+crate::packed!(Traced: now, node, event, message);
+
+impl Traced {
+    pub fn value(&self) -> Option<&str> {
+        self.message.as_ref()?.1.as_deref()
+    }
+}
+
+impl World {
+    /// Tells of the event that is about to run. `value` is that of a message.
+    pub(super) fn trace(&mut self, event: &'static str, value: Option<Option<Text>>) -> Result {
+        let message = value.map(|value| (u32::try_from(self.sender()).ok(), value));
+        let traced = Traced { now: self.now, node: self.node, event, message };
+        let Some(journal) = &mut self.journal else { return self.tell_tracer(&traced) };
+        journal.trace(traced);
+        Ok(())
+    }
+
+    pub(crate) fn tell_tracer(&self, traced: &Traced) -> Result {
+        let Some(Tracer { listener, simulate, .. }) = &self.tracer else { return Ok(()) };
+        let name = |node| self.network.name(node).as_str();
+        let message = (traced.message.as_ref())
+            .map(|(from, value)| TracedMessage { from: from.map(name), value: value.as_deref() });
+        let (time, node, event) = (self.clock.time(traced.now), name(traced.node), traced.event);
+        listener(&TraceRecord { simulate: *simulate, time, node, event, message })
     }
 }
 

@@ -3,12 +3,13 @@
 use super::clock::Rounding;
 use super::output::Printer;
 use super::trace::Tracer;
-use super::{Clock, Options, Passes, Placement, Run};
+use super::{Clock, Options, Passes, Placement, Run, Stop};
 use crate::graph::Graph;
 use crate::network::{Link, Network};
 use crate::observe::Observers;
+use crate::parallel::Journal;
 use crate::queue::LOCAL;
-use crate::{Array, Error, Line, NoType, Result, Stream, Text, Value};
+use crate::{Array, Error, Line, NoType, Result, Statistic, Stream, Text, Value};
 use std::sync::Arc;
 
 /// The sender of a message from outside the model.
@@ -26,20 +27,22 @@ pub struct World {
     /// The count of events at which the loop next looks up from its work.
     pub(super) attention: u64,
     /// The first tick at which something must be done before an event runs.
-    pub(super) alarm: u64,
+    pub(crate) alarm: u64,
     pub(super) has_ended: bool,
-    pub(super) dropped: u64,
+    pub(crate) dropped: u64,
     pub(crate) clock: Clock,
-    pub(super) rounding: Rounding,
-    pub(super) streams: Vec<Stream>,
+    pub(crate) rounding: Rounding,
+    pub(crate) streams: Vec<Stream>,
     pub(crate) network: Arc<Network>,
     pub(crate) placements: Vec<Placement>,
     /// For each node that sends along exactly one link, that link and its delay.
     pub(super) sole_links: Vec<(Link, u64)>,
     /// By port, if any routine closes poles.
-    pub(super) closed: Vec<bool>,
+    pub(crate) closed: Vec<bool>,
     pub(crate) observers: Observers,
-    pub(super) tracer: Option<Tracer>,
+    pub(crate) tracer: Option<Tracer>,
+    /// Takes the output and the trace while the run is split.
+    pub(crate) journal: Option<Box<Journal>>,
     /// The end time, if reaching it ends all the work.
     pub(super) horizon: Option<f64>,
     pub(crate) options: Options,
@@ -84,9 +87,13 @@ impl World {
             closed: Vec::new(),
             observers: Observers::default(),
             tracer: None,
+            journal: None,
             horizon: None,
             options: options.clone(),
-            printer: Printer { output: options.output.clone(), buffer: String::new() },
+            printer: Printer {
+                is_eager: options.trace.as_ref().is_some_and(|trace| trace.is_in_step),
+                ..Printer::new(options.output.clone())
+            },
             #[cfg(feature = "recursion")]
             depth: 0,
             #[cfg(feature = "tables")]
@@ -261,13 +268,34 @@ impl World {
 
     /// `print`.
     pub fn print(&mut self, text: &str) -> Result {
-        let (time, line) = (self.time(), &mut self.printer.buffer);
+        let (time, mut kept) = (self.time(), String::new());
+        let line = if self.journal.is_some() { &mut kept } else { &mut self.printer.buffer };
         if self.node < self.network.node_count() {
             time.write_text(line);
             line.extend(["\t", self.network.name(self.node), "\t"]);
         }
         line.push_str(text);
-        self.printer.end_line()
+        let Some(journal) = &mut self.journal else { return self.printer.end_line() };
+        journal.print(self.now, self.node, kept);
+        Ok(())
+    }
+
+    pub(crate) fn journal(&mut self) -> &mut Journal {
+        self.journal.get_or_insert_default()
+    }
+
+    /// Whether rounding has changed so many delays that the run is to end with an error.
+    pub(crate) fn has_coarse_delays(&self) -> bool {
+        self.check_rounding().is_err()
+    }
+
+    pub(super) fn check_rounding(&self) -> Result {
+        self.rounding.check(self.clock, self.events, 10)
+    }
+
+    pub(crate) fn outcome(&self, stop: Stop, statistics: Vec<Statistic>) -> Run {
+        let (replication, events, dropped) = (self.options.replication, self.events, self.dropped);
+        Run { replication, events, dropped, end_time: self.time(), stop, statistics }
     }
 
     /// `eor`.

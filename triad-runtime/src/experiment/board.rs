@@ -1,6 +1,7 @@
 //! Where workers leave what their runs produce, for one thread to take in the order of the runs.
 
 use super::Progress;
+use crate::parallel::Spread;
 use crate::{Monitor, Result, Run};
 use std::collections::VecDeque;
 use std::io;
@@ -15,6 +16,17 @@ const MOST_HELD_IN_FRONT: usize = 1 << 20;
 pub enum Chunk {
     Printed(String),
     Traced(Vec<u8>),
+}
+crate::packed!(enum Chunk: Printed(0 text), Traced(0 lines));
+
+impl Chunk {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Printed(text) => text.capacity(),
+                Self::Traced(bytes) => bytes.capacity(),
+            }
+    }
 }
 
 /// How a run ended, or its panic.
@@ -40,6 +52,7 @@ struct State {
     bytes: usize,
     finished: u64,
     events: u64,
+    spread: Option<Spread>,
 }
 
 impl State {
@@ -96,11 +109,7 @@ impl Board {
         };
         let state = self.has_room.wait_while(self.state(), is_full);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
-        let bytes = size_of::<Chunk>()
-            + match &chunk {
-                Chunk::Printed(text) => text.capacity(),
-                Chunk::Traced(bytes) => bytes.capacity(),
-            };
+        let bytes = chunk.bytes();
         let lane = state.lane(run).ok_or(io::ErrorKind::BrokenPipe)?;
         lane.chunks.push(chunk);
         lane.bytes += bytes;
@@ -112,8 +121,9 @@ impl Board {
     }
 
     /// Wakes nobody, as that would cost more than a short run does.
-    pub fn finish(&self, run: u64, outcome: Outcome) {
+    pub fn finish(&self, run: u64, outcome: Outcome, spread: Option<Spread>) {
         let mut state = self.state();
+        state.spread = state.spread.into_iter().chain(spread).max_by_key(|it| it.workers.0);
         state.running.retain(|it| it.0 != run);
         state.finished += 1;
         match &outcome {
@@ -160,6 +170,10 @@ impl Board {
             state.front += 1;
         }
         self.has_room.notify_all();
+    }
+
+    pub fn spread(&self) -> Option<Spread> {
+        self.state().spread
     }
 
     pub fn progress(&self) -> Progress {

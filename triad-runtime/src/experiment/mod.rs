@@ -19,13 +19,18 @@
 //! The results, the output and the trace are the same on any number of threads.
 
 mod board;
+mod crew;
 mod csv;
 mod json;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod results;
 mod runner;
 mod worker;
 
 pub use results::{Estimate, Point, Results, Summary};
+#[cfg(feature = "cli")]
+pub(crate) use runner::{Usage, run as run_and_tell_usage};
 
 use crate::{Error, NoType, Options, Output, Result, Run, Scenario, TraceFilter};
 use std::io::Write;
@@ -38,6 +43,8 @@ pub const MAX_RUNS: u64 = 10_000_000;
 trait Runnable: Send + Sync {
     fn values(&self) -> Vec<(&'static str, NoType)>;
     fn run_once(&self, options: &Options) -> Result<Option<Run>>;
+    #[cfg(feature = "mpi")]
+    fn may_split(&self) -> bool;
 }
 
 impl<S: Scenario> Runnable for S {
@@ -47,6 +54,12 @@ impl<S: Scenario> Runnable for S {
 
     fn run_once(&self, options: &Options) -> Result<Option<Run>> {
         Ok(self.run(options)?.0)
+    }
+
+    #[cfg(feature = "mpi")]
+    fn may_split(&self) -> bool {
+        use crate::{Program, parallel::Splitting};
+        matches!(S::Program::SPLITTING, Splitting::Possible(_))
     }
 }
 
@@ -59,6 +72,8 @@ pub struct Experiment<'w> {
     replications: u64,
     threads: Option<usize>,
     trace: Option<(TraceFilter, Box<dyn Write + 'w>)>,
+    /// Whether the trace goes where the output does, so that their lines must keep their order.
+    pub(crate) is_trace_printed: bool,
 }
 
 /// How far an experiment has come.
@@ -84,7 +99,8 @@ impl<'w> Experiment<'w> {
     pub fn sweep<S: Scenario + 'static>(points: impl IntoIterator<Item = S>) -> Self {
         let points = points.into_iter().map(|it| Box::new(it) as Box<dyn Runnable>).collect();
         let options = Options::default();
-        Self { model: S::NAME, points, options, replications: 1, threads: None, trace: None }
+        let (threads, trace, is_trace_printed) = Default::default();
+        Self { model: S::NAME, points, options, replications: 1, threads, trace, is_trace_printed }
     }
 
     /// Replaces the seed, times, limits and output. Replications are numbered from
@@ -122,7 +138,8 @@ impl<'w> Experiment<'w> {
         Self { replications, ..self }
     }
 
-    /// The most threads to use, instead of one for each core.
+    /// The most threads to use, instead of one for each core. With fewer runs than threads, a
+    /// run is split over several while that makes it faster.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -144,7 +161,7 @@ impl<'w> Experiment<'w> {
         self,
         watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Results> {
-        runner::run(self, watch)
+        Ok(runner::run(self, watch)?.0)
     }
 
     /// The number of runs, if the settings make sense.

@@ -1,6 +1,6 @@
 //! What an experiment has found, and its averages over the replications.
 
-use crate::observe::{Sums, no_statistic};
+use crate::observe::{Moments, Sums, no_statistic};
 use crate::text::to_str;
 use crate::{Measure, NoType, Result, Run, Stop};
 use std::collections::HashMap;
@@ -57,21 +57,24 @@ impl Point {
 
     /// Each statistic averaged over the replications.
     pub fn summaries(&self) -> Vec<Summary> {
-        let (mut summaries, mut positions) = (Vec::new(), HashMap::new());
+        let (mut gathered, mut positions) = (Vec::new(), HashMap::new());
         for statistic in self.summarised_runs().flat_map(|run| &run.statistics) {
             let position = *positions.entry(&statistic.name).or_insert_with(|| {
-                let figures = statistic.iter().map(|it| (it.0, Estimate::default())).collect();
-                let (name, measure) = (statistic.name.clone(), statistic.measure());
-                summaries.push(Summary { name, measure, figures });
-                summaries.len() - 1
+                let figures = statistic.iter().map(|it| (it.0, Sums::default()));
+                gathered.push((statistic, figures.collect::<Vec<_>>()));
+                gathered.len() - 1
             });
-            for (name, estimate) in &mut summaries[position].figures {
+            for (name, sums) in &mut gathered[position].1 {
                 if let Some(value) = statistic.get(name) {
-                    estimate.0.add(value, 1.0);
+                    sums.add(value);
                 }
             }
         }
-        summaries
+        let summaries = gathered.into_iter().map(|(first, figures)| {
+            let figures = figures.iter().map(|(name, sums)| (*name, Estimate(sums.moments())));
+            Summary { name: first.name.clone(), measure: first.measure(), figures: figures.collect() }
+        });
+        summaries.collect()
     }
 
     /// One statistic averaged over the replications.
@@ -117,24 +120,24 @@ impl Deref for Summary {
 }
 
 /// One figure over the replications in which it exists.
-#[derive(Clone, Copy, Default)]
-pub struct Estimate(Sums);
+#[derive(Clone, Copy)]
+pub struct Estimate(Moments);
 
 impl Estimate {
     /// How many those are.
     pub fn replications(&self) -> u64 {
-        self.0.weight() as u64
+        self.0.weight as u64
     }
 
     /// Their average.
     pub fn mean(&self) -> Option<f64> {
-        Some(self.0.mean()).filter(|mean| !mean.is_nan())
+        Some(self.0.mean).filter(|mean| !mean.is_nan())
     }
 
     /// Half the width of Student's 95% interval, which takes two replications.
     pub fn half_width(&self) -> Option<f64> {
-        let count = self.0.weight();
-        let width = distrs::StudentsT::ppf(0.975, count - 1.0) * self.0.sample_sd() / count.sqrt();
+        let count = self.0.weight;
+        let width = distrs::StudentsT::ppf(0.975, count - 1.0) * self.0.sample_sd / count.sqrt();
         Some(width).filter(|width| width.is_finite())
     }
 

@@ -1,59 +1,37 @@
-//! Starts the workers, and gathers what they produce in the order of the runs.
+//! Shares the runs and the cores out, and gathers what the runs produce.
 
 use super::board::{Board, Chunk};
+use super::crew::{Crew, Source, WATCH_EVERY};
 use super::worker::Plan;
 use super::{Experiment, Point, Progress, Results};
 use crate::engine::{Printer, unwritten};
+use crate::parallel::{MAX_THREADS, Policy, Spread};
 use crate::text::to_str;
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-/// Several times a main thread's, as a design's body runs here. Only the part in use takes memory.
-const STACK_BYTES: usize = 64 << 20;
-const MAX_THREADS: usize = 1024;
-const WATCH_EVERY: Duration = Duration::from_millis(20);
-/// How long interrupted runs have to end.
-const GRACE: Duration = Duration::from_secs(2);
-/// How much longer a run has that may have been waiting for its turn to write.
-const TURN_GRACE: Duration = Duration::from_millis(100);
-
-/// Releases the workers however the experiment ends. They are not waited for: a later run that is
-/// stuck must not hold up an earlier one's error.
-struct Crew(Arc<Plan>);
-
-impl Drop for Crew {
-    fn drop(&mut self) {
-        self.0.board.interrupt();
-        self.0.board.abandon(u64::MAX);
-    }
-}
-
-impl Crew {
-    fn start(plan: Plan, threads: usize) -> Result<Self> {
-        let pool =
-            rayon_core::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        let pool = pool
-            .build()
-            .map_err(|cause| Error::usage(format!("cannot start {threads} threads: {cause}")))?;
-        let plan = Arc::new(plan);
-        let shared = plan.clone();
-        pool.spawn_broadcast(move |_| shared.work());
-        Ok(Self(plan))
-    }
+/// How an experiment was spread, for the summary line.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub struct Usage {
+    /// How many runs went on at once, in how many processes.
+    pub at_once: usize,
+    pub processes: usize,
+    /// Of a run that was split if there is one, and otherwise of any run.
+    pub spread: Option<Spread>,
 }
 
 pub fn run(
     experiment: Experiment,
     watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-) -> Result<Results> {
+) -> Result<(Results, Usage)> {
     let runs = experiment.check()?;
-    let Experiment { model, points, options, replications, threads, trace } = experiment;
-    let (filter, mut trace) = trace.unzip();
-    let mut printer = Printer { output: options.output.clone(), buffer: String::new() };
-    let mut results = Results {
+    let Experiment { model, points, mut options, replications, threads, trace, .. } = experiment;
+    let (filter, trace) = trace.unzip();
+    let printer = Printer::new(options.output.clone());
+    let results = Results {
         model,
         seed: options.seed,
         warmup: options.warmup,
@@ -61,37 +39,79 @@ pub fn run(
         points: points.iter().map(|it| Point { parameters: it.values(), runs: vec![] }).collect(),
         output: String::new(),
     };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = threads.unwrap_or_else(cores).min(MAX_THREADS).min(runs as usize);
-    let board = Arc::new(Board::new(runs));
-    let plan = Plan { points, replications, options, filter, board: board.clone() };
-    let crew = Crew::start(plan, threads)?;
 
-    let (mut watched, mut deadline, mut complete) = (Instant::now(), None, 0);
-    while let Some((run, lane)) = board.take(WATCH_EVERY) {
-        write_out(lane.chunks, &mut printer, &mut trace)?;
-        let now = Instant::now();
-        if let Some(outcome) = lane.outcome {
-            let (point, replication) = crew.0.locate(run);
-            let outcome = outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            let name = || (runs > 1).then(|| run_name(&results, point, replication));
-            let ended = outcome.map_err(|error| error.in_run(name()))?;
-            complete += u64::from(ended.as_ref().is_none_or(|it| it.stop != Stop::Interrupted));
-            results.points[point].runs.extend(ended);
-            deadline = deadline.map(|it: Instant| it.max(now + TURN_GRACE));
-        } else if deadline.is_some_and(|it| now > it) {
-            board.abandon(run + 1);
-            deadline = Some(now + TURN_GRACE);
+    // Processes either all take part in one run, or each make runs of their own.
+    let (is_launched, share) = (options.workers.has_ranks(), (0, 1));
+    #[cfg(feature = "mpi")]
+    let cluster = options.workers.cluster.take_if(|_| runs > 1 || !points[0].may_split());
+    #[cfg(feature = "mpi")]
+    let share = cluster.as_ref().map_or(share, |it| (it.rank as u64, it.size as u64));
+    let own_runs = runs.saturating_sub(share.0).div_ceil(share.1);
+
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = threads.unwrap_or(if is_launched { 1 } else { cores }).min(MAX_THREADS);
+    let at_once = threads.min(own_runs as usize).max(1);
+    options.workers.threads = match options.workers.policy {
+        Policy::Gainful => (threads.min(cores) / at_once).max(1),
+        Policy::Forced | Policy::Restless => threads,
+    };
+    let board = Arc::new(Board::new(own_runs));
+    let is_trace_printed = experiment.is_trace_printed;
+    let plan = Plan { points, replications, share, options, filter, is_trace_printed, board };
+    let plan = Arc::new(plan);
+    let mut crew = Crew::start(plan.clone(), at_once)?;
+
+    let collector = Collector { plan: &plan, runs, results, printer, trace };
+    #[cfg(feature = "mpi")]
+    let results = match cluster.as_deref() {
+        Some(cluster) if cluster.rank > 0 => {
+            super::ranks::serve(cluster, &mut crew, watch).map(|()| collector.results)
         }
-        if deadline.is_none() && now - watched >= WATCH_EVERY {
-            watched = now;
-            if watch(board.progress()).is_break() {
-                board.interrupt();
-                deadline = Some(now + GRACE);
+        Some(cluster) => {
+            collector.collect(&mut super::ranks::Gathering::new(cluster, &mut crew, runs), watch)
+        }
+        None => collector.collect(&mut crew, watch),
+    };
+    #[cfg(not(feature = "mpi"))]
+    let results = collector.collect(&mut crew, watch);
+    let processes = share.1.min(runs) as usize;
+    Ok((results?, Usage { at_once, processes, spread: crew.spread() }))
+}
+
+struct Collector<'c, 'w> {
+    plan: &'c Plan,
+    runs: u64,
+    results: Results,
+    printer: Printer,
+    trace: Option<Box<dyn Write + 'w>>,
+}
+
+impl Collector<'_, '_> {
+    fn collect(
+        self,
+        source: &mut dyn Source,
+        watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Results> {
+        let Self { plan, runs, mut results, mut printer, mut trace } = self;
+        let (mut watched, mut is_interrupted, mut complete) = (Instant::now(), false, 0);
+        while let Some(delivery) = source.next()? {
+            write_out(delivery.chunks, &mut printer, &mut trace)?;
+            if let Some(outcome) = delivery.outcome {
+                let (point, replication) = plan.locate(delivery.run);
+                let name = || (runs > 1).then(|| run_name(&results, point, replication));
+                let ended = outcome.map_err(|error| error.in_run(name()))?;
+                complete += u64::from(ended.as_ref().is_none_or(|it| it.stop != Stop::Interrupted));
+                results.points[point].runs.extend(ended);
+            }
+            if !is_interrupted && watched.elapsed() >= WATCH_EVERY {
+                (watched, is_interrupted) = (Instant::now(), watch(source.progress()).is_break());
+                if is_interrupted {
+                    source.interrupt();
+                }
             }
         }
+        Ok(Results { is_partial: complete < runs, output: printer.buffer, ..results })
     }
-    Ok(Results { is_partial: complete < runs, output: printer.buffer, ..results })
 }
 
 fn write_out(chunks: Vec<Chunk>, printer: &mut Printer, trace: &mut Option<impl Write>) -> Result {

@@ -3,7 +3,7 @@
 use super::observers::{Feed, Measure, Observation, Reader};
 use super::sketch::Sketch;
 use super::statistic::{Figures, Statistic, Window};
-use super::sums::Sums;
+use super::sums::{Moments, Sums};
 use super::taps::Site;
 use crate::text::to_str;
 use crate::{AtLine, Clock, Error, Result, World};
@@ -19,29 +19,45 @@ pub(super) struct Tally {
     start: u64,
 }
 
+crate::packed!(Tally: sums, sketch, start);
+
 impl Tally {
+    pub fn merge(&mut self, other: &Self) {
+        self.sums.merge(&other.sums);
+        if let Some((own, other)) = self.sketch.as_mut().zip(other.sketch.as_ref()) {
+            own.merge(other);
+        }
+    }
+
+    /// Leaves it empty, and gives what it held.
+    pub fn take(&mut self) -> Self {
+        let sketch = self.sketch.as_deref_mut().map(std::mem::take).map(Box::new);
+        Self { sums: std::mem::take(&mut self.sums), sketch, start: self.start }
+    }
+
     fn new(observation: &Observation, start: u64) -> Self {
-        let sketch = observation.has_quantiles().then(|| Box::new(Sketch::new()));
+        let sketch = observation.has_quantiles().then(Box::default);
         Self { sums: Sums::default(), sketch, start }
     }
 
     #[inline]
     fn add(&mut self, value: f64, weight: u64) {
-        self.sums.add(value, weight as f64);
+        self.sums.add_weighted(value, weight);
         if let Some(sketch) = &mut self.sketch {
             sketch.add(value, weight);
         }
     }
 
     fn figures(&self, measure: Measure, clock: Clock, end: u64) -> Figures {
-        let (sums, count) = (&self.sums, self.sums.weight());
-        let sd = if measure == Measure::OverTime { sums.weighted_sd() } else { sums.sample_sd() };
+        let (sums, moments) = (&self.sums, self.sums.moments());
+        let Moments { weight: count, total, mean, sample_sd, weighted_sd } = moments;
+        let sd = if measure == Measure::OverTime { weighted_sd } else { sample_sd };
         let [min, max] = [f64::NEG_INFINITY, f64::INFINITY].map(|far| sums.within_range(far));
         let rate = if end > self.start { count / clock.time(end - self.start) } else { f64::NAN };
         let [p50, p90, p95, p99] = [50, 90, 95, 99].map(|percent| {
             self.sketch.as_ref().map_or(f64::NAN, |it| sums.within_range(it.percentile(percent)))
         });
-        let values = [count, sums.total(), sums.mean(), sd, min, max, rate, p50, p90, p95, p99];
+        let values = [count, total, mean, sd, min, max, rate, p50, p90, p95, p99];
         Figures { measure, has_quantiles: self.sketch.is_some(), values }
     }
 }
@@ -63,8 +79,11 @@ pub(super) struct Gauge {
     /// For `at end`: what it reads.
     pub finals: Vec<Site>,
     /// With `every`: the open window, and those before it.
-    window: Option<Tally>,
-    series: Vec<Window>,
+    pub window: Option<Tally>,
+    pub series: Vec<Window>,
+    closed: usize,
+    /// On a worker of a split run: the closed windows and their ends, which lack the others' nodes.
+    pub partial: Option<Vec<(Tally, u64)>>,
     /// Held values have been counted up to this tick.
     settled: u64,
     is_warm: bool,
@@ -81,6 +100,8 @@ impl Gauge {
             holders: Vec::new(),
             finals: Vec::new(),
             series: Vec::new(),
+            closed: 0,
+            partial: None,
             settled: start,
             is_warm: start == 0,
         }
@@ -113,7 +134,7 @@ impl Gauge {
     /// The first tick at which [`catch_up`](Self::catch_up) has something to do.
     pub fn due(&self, clock: Clock) -> u64 {
         match self.is_warm {
-            true => self.window_end(self.series.len() + 1, clock).saturating_add(1),
+            true => self.window_end(self.closed + 1, clock).saturating_add(1),
             false => self.whole.start,
         }
     }
@@ -126,10 +147,10 @@ impl Gauge {
             self.window = self.window.as_ref().map(|_| self.whole.clone());
             self.is_warm = now >= self.whole.start;
         }
-        if self.window_end(self.series.len() + *room + 1, clock) < now {
+        if self.window_end(self.closed + *room + 1, clock) < now {
             return Err(self.too_many_windows(clock.time(now)));
         }
-        while let end = self.window_end(self.series.len() + 1, clock)
+        while let end = self.window_end(self.closed + 1, clock)
             && end < now
         {
             self.close_window(end, around)?;
@@ -152,37 +173,54 @@ impl Gauge {
         self.settled = self.settled.max(now);
     }
 
-    fn figures(&self, mut tally: Tally, end: u64, around: Surroundings) -> Result<Figures> {
+    fn with_finals(&self, mut tally: Tally, around: Surroundings) -> Result<Tally> {
         for site in &self.finals {
             if let Some(value) = self.value(site, around.world, around.read)? {
                 tally.add(value, 1);
             }
         }
-        Ok(tally.figures(self.observation.measure, around.world.clock, end))
+        Ok(tally)
     }
 
     fn close_window(&mut self, end: u64, around: Surroundings) -> Result {
         self.settle(end, around);
         if let Some(tally) = self.window.replace(Tally::new(&self.observation, end)) {
-            let [start, time] = [tally.start, end].map(|tick| around.world.clock.time(tick));
-            self.series.push(Window { start, time, figures: self.figures(tally, end, around)? });
+            let tally = self.with_finals(tally, around)?;
+            self.closed += 1;
+            match &mut self.partial {
+                Some(partial) => partial.push((tally, end)),
+                None => self.add_window(&tally, end, around.world.clock),
+            }
         }
         Ok(())
     }
 
-    /// The statistic of a run that ends now.
-    pub fn finish(mut self, room: &mut usize, around: Surroundings) -> Result<Statistic> {
+    pub fn add_window(&mut self, tally: &Tally, end: u64, clock: Clock) {
+        let [start, time] = [tally.start, end].map(|tick| clock.time(tick));
+        let figures = tally.figures(self.observation.measure, clock, end);
+        self.series.push(Window { start, time, figures });
+    }
+
+    /// Counts all that is left of a run that ends now.
+    pub fn conclude(&mut self, room: &mut usize, around: Surroundings) -> Result {
         let now = around.world.now;
         self.catch_up(now, room, around)?;
         self.settle(now, around);
         if self.is_warm && self.window.is_some() {
             self.close_window(now, around)?;
         }
-        Ok(Statistic {
+        let whole = self.whole.take();
+        self.whole = self.with_finals(whole, around)?;
+        Ok(())
+    }
+
+    /// Once it is concluded.
+    pub fn statistic(self, world: &World) -> Statistic {
+        Statistic {
             name: self.observation.name.to_string(),
-            figures: self.figures(self.whole.clone(), now, around)?,
+            figures: self.whole.figures(self.observation.measure, world.clock, world.now),
             series: self.window.map(|_| self.series),
-        })
+        }
     }
 
     /// `None` for an element that a list or map does not have at present.

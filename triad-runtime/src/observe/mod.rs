@@ -3,9 +3,12 @@
 //! The compiler gives a *probe* to each part of a routine that something may look at, and reports
 //! its assignments. A *tap* is one probe on one node, with the indices of one element.
 
+mod direct;
 mod gauge;
 mod observers;
+mod share;
 mod sketch;
+mod span;
 mod statistic;
 mod sums;
 mod taps;
@@ -13,8 +16,9 @@ mod watch;
 
 pub use observers::{Measure, Observation};
 pub(crate) use observers::{Observers, Reader};
+pub(crate) use share::{Tallies, Taps};
 pub use statistic::{Figures, Statistic, Window};
 pub use taps::{Selector, Subject};
 pub use watch::{Cell, Condition, Tap, Watch, all_taps, only_tap, select_taps, shape_taps};
 #[cfg(feature = "experiments")]
-pub(crate) use {statistic::no_statistic, sums::Sums};
+pub(crate) use {statistic::no_statistic, sums::{Moments, Sums}};

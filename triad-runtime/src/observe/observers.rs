@@ -1,5 +1,6 @@
 //! The `observe` statements of a run.
 
+use super::direct::Directs;
 use super::gauge::{Gauge, MAX_WINDOWS, Surroundings};
 use super::statistic::Statistic;
 use super::taps::{Site, Subject, TapTable};
@@ -7,6 +8,7 @@ use crate::text::to_str;
 use crate::{AtLine, Clock, Error, Line, NoType, Placement, Result, Text, World};
 use std::any::Any;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// What an `observe` measures.
@@ -75,27 +77,29 @@ pub(crate) type Reader<'r> = &'r dyn Fn(u32, Placement, &[NoType]) -> Result<f64
 
 #[derive(Clone, Copy)]
 pub(super) struct Feed {
-    gauge: u32,
+    pub gauge: u32,
     measure: Measure,
     /// Whether a value goes straight into the gauge's sums, and nowhere else.
-    is_plain: bool,
+    pub is_plain: bool,
     /// For a value observed over time: what it is, and the tick since which.
     pub held: (f64, u64),
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Observers {
-    gauges: Vec<Gauge>,
-    table: TapTable<Feed>,
+    pub(super) gauges: Vec<Gauge>,
+    pub(super) table: TapTable<Feed>,
+    pub(super) directs: Directs,
     /// The first tick at which a gauge has to catch up.
-    due: u64,
+    pub(super) due: u64,
     /// How many more windows the run may have.
-    room: usize,
+    pub(super) room: usize,
 }
 
 impl Observers {
     /// Taps what the graph observes. Until then, in `initial`, assignments are not observations.
-    pub fn start(world: &World, read: Reader) -> Result<Self> {
+    /// Only the `own` nodes are tapped.
+    pub fn start(world: &World, own: Range<u32>, read: Reader) -> Result<Self> {
         let start = world
             .clock
             .ticks(world.options.warmup)
@@ -124,17 +128,18 @@ impl Observers {
             }
             let is_plain =
                 measure != Measure::OverTime && written.every.is_none() && !written.quantiles;
-            for site in written.subject.sites(world, nodes).line(line.0)? {
+            let [from, to] = [own.start, own.end].map(|end| nodes.partition_point(|&it| it < end));
+            for site in written.subject.sites(world, &nodes[from..to]).line(line.0)? {
                 let held = (gauges[gauge].value(&site, world, read)?.unwrap_or(0.0), 0);
                 taps.push((site, Feed { gauge: gauge as u32, measure, is_plain, held }));
             }
         }
         let table = Self::connect(&mut gauges, taps);
-        Ok(Self { gauges, table, due: 0, room: MAX_WINDOWS })
+        Ok(Self { gauges, directs: Directs::new(&table.taps), table, due: 0, room: MAX_WINDOWS })
     }
 
     /// Tells each gauge of its taps, and gives those that assignments feed.
-    fn connect(gauges: &mut [Gauge], taps: Vec<(Site, Feed)>) -> TapTable<Feed> {
+    pub(super) fn connect(gauges: &mut [Gauge], taps: Vec<(Site, Feed)>) -> TapTable<Feed> {
         // Observing a thing twice under one name counts it once.
         let mut taps = TapTable::new(taps).taps;
         for same in taps.chunk_by_mut(|a, b| a.0 == b.0) {
@@ -155,8 +160,9 @@ impl Observers {
 
     #[inline(always)]
     pub fn record(&mut self, probe: u32, node: u32, now: u64, value: f64) {
-        for position in self.table.on(probe, node) {
-            self.feed(position, now, value);
+        match self.directs.sums(probe, node) {
+            Some(sums) => sums.add(value),
+            None => self.table.on(probe, node).for_each(|position| self.feed(position, now, value)),
         }
     }
 
@@ -179,14 +185,16 @@ impl Observers {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn feed(&mut self, position: usize, now: u64, value: f64) {
         let feed = &mut self.table.taps[position].1;
         let gauge = &mut self.gauges[feed.gauge as usize];
         if feed.is_plain {
-            gauge.whole.sums.add(value, 1.0);
+            gauge.whole.sums.add(value);
+        } else if feed.measure == Measure::OverTime {
+            gauge.hold(std::mem::replace(&mut feed.held, (value, now)), now);
         } else {
-            feed.pass_on(gauge, now, value);
+            gauge.add(value, 1);
         }
     }
 
@@ -209,6 +217,7 @@ impl Observers {
 
     /// Ends the warm-up and the windows that the clock has passed.
     pub fn catch_up(&mut self, world: &World, read: Reader) -> Result {
+        self.directs.drain_into(&mut self.gauges);
         let around = Surroundings { world, read, taps: &self.table.taps };
         self.due = u64::MAX;
         for gauge in &mut self.gauges {
@@ -220,18 +229,19 @@ impl Observers {
 
     /// The figures as they would be if the run ended now.
     pub fn statistics(&self, world: &World, read: Reader) -> Result<Vec<Statistic>> {
-        let (around, mut room) = (Surroundings { world, read, taps: &self.table.taps }, self.room);
-        self.gauges.iter().map(|gauge| gauge.clone().finish(&mut room, around)).collect()
+        let (mut gauges, mut room) = (self.gauges.clone(), self.room);
+        self.directs.clone().drain_into(&mut gauges);
+        let around = Surroundings { world, read, taps: &self.table.taps };
+        let finish = |mut it: Gauge| it.conclude(&mut room, around).map(|()| it.statistic(world));
+        gauges.into_iter().map(finish).collect()
     }
 }
 
 impl Feed {
-    #[inline(never)]
-    fn pass_on(&mut self, gauge: &mut Gauge, now: u64, value: f64) {
-        if self.measure == Measure::OverTime {
-            gauge.hold(std::mem::replace(&mut self.held, (value, now)), now);
-        } else {
-            gauge.add(value, 1);
-        }
+    /// Stands for a value that is read at the end.
+    pub fn at_end(gauge: u32) -> Self {
+        Self { gauge, measure: Measure::AtEnd, is_plain: false, held: (0.0, 0) }
     }
 }
+
+crate::packed!(Feed: gauge, measure, is_plain, held);

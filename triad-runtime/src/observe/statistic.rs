@@ -162,3 +162,8 @@ impl Deref for Window {
         &self.figures
     }
 }
+
+crate::packed!(Statistic: name, figures, series);
+crate::packed!(Window: start, time, figures);
+crate::packed!(Figures: measure, has_quantiles, values);
+crate::packed!(enum Measure: Assignments(), OverTime(), AtEnd(), Occurrences());

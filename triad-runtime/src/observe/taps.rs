@@ -36,6 +36,8 @@ pub(super) struct Site {
     pub keys: Box<[NoType]>,
 }
 
+crate::packed!(Site: probe, node, keys);
+
 impl Subject {
     /// Each selected element on each of the nodes.
     pub(super) fn sites(&self, world: &World, nodes: &[u32]) -> Result<Vec<Site>> {

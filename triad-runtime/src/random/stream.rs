@@ -40,3 +40,14 @@ impl TryRng for Stream {
         self.0.try_fill_bytes(bytes)
     }
 }
+
+#[cfg(feature = "mpi")]
+impl crate::parallel::Pack for Stream {
+    fn pack(&self, bytes: &mut Vec<u8>) {
+        self.0.state().pack(bytes);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        Self(Xoroshiro128PlusPlus::from_seed(crate::parallel::Pack::unpack(bytes)))
+    }
+}

@@ -286,3 +286,5 @@ impl<T> IndexMut<i64> for Array<T> {
         &mut self[[index]]
     }
 }
+
+crate::packed!([T: crate::parallel::Pack, const N: usize] Array<T, N>: items, lows, lengths, declared);

@@ -16,6 +16,7 @@ mod operands;
 mod probes;
 mod record;
 mod routine;
+mod split;
 mod statement;
 mod tidy;
 mod types;
@@ -51,6 +52,7 @@ pub fn library(program: &Program, scheduler: Scheduler) -> String {
         variants: message::variants(program),
     };
     let mut file: syn::File = syn::parse2(generator.file()).expect("the generated code is Rust");
+    generator.add_splitting(&mut file);
     tidy::Tidy.visit_file_mut(&mut file);
     // Printed one by one, items get a blank line between them.
     let items = std::mem::take(&mut file.items);
