@@ -5,6 +5,7 @@ mod examples;
 mod experiments;
 mod manual;
 mod order;
+mod parallel;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

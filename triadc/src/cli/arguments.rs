@@ -30,7 +30,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Action {
     /// Build a model and run it
-    #[command(override_usage = "triadc run <MODEL> [RUN OPTIONS]")]
+    #[command(override_usage = "triadc run <MODEL> [--mpi] [RUN OPTIONS]")]
     Run {
         /// The Triad file, then its options, which `triadc run MODEL --help` lists
         #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
@@ -44,6 +44,9 @@ pub enum Action {
         /// Where to put the program
         #[arg(short, long, value_name = "PROGRAM")]
         output: PathBuf,
+        /// Build with MPI, so that `mpirun -n 4 PROGRAM` spreads its work over processes
+        #[arg(long)]
+        mpi: bool,
     },
     /// Report errors and warnings, and run nothing
     Check {
@@ -61,6 +64,11 @@ pub enum Action {
     },
     /// Empty the cache of built programs
     Clean,
+}
+
+/// Takes `--mpi` out of the words after `run`, and says whether it was there.
+pub fn take_mpi(words: &mut Vec<OsString>) -> bool {
+    words.extract_if(.., |word| word == "--mpi").count() > 0
 }
 
 /// Takes the model file out of the words after `run`. Each option before it has one value.

@@ -27,7 +27,7 @@ struct Cause {
 }
 
 /// The first match wins: a full disk, for one, also makes the linker fail.
-const CAUSES: [Cause; 6] = [
+const CAUSES: [Cause; 7] = [
     Cause {
         signs: &["no space left", "quota exceeded", "not enough space", "read-only file system"],
         message: "the disk is full, or cannot be written",
@@ -53,6 +53,12 @@ const CAUSES: [Cause; 6] = [
         ],
         message: "cargo could not download the libraries that models use",
         help: "the first build needs the network: check the connection and cargo's settings",
+    },
+    Cause {
+        signs: &["failed to run custom build command for `mpi"],
+        message: "--mpi needs an MPI library and libclang, and one of them is missing",
+        help: "on Debian or Ubuntu: apt install libopenmpi-dev openmpi-bin libclang-dev\n\
+               on a cluster, load its MPI module, so that `mpicc` is on PATH",
     },
     Cause {
         signs: &["error: linker `", "error: linking with", "error occurred in cc-rs"],

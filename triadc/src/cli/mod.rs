@@ -26,7 +26,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match (arguments.action, arguments.model.zip(arguments.output)) {
         (Some(Action::Run { words }), _) => run(words),
-        (Some(Action::Build { model, output }), _) => build(&model, &output),
+        (Some(Action::Build { model, output, mpi }), _) => build(&model, &output, mpi),
         (Some(Action::Check { models }), _) => return ExitCode::from(check(&models)),
         (Some(Action::Report { results, output }), _) => pictures::report(&results, &output),
         (Some(Action::Clean), _) => clean(),
@@ -52,9 +52,10 @@ fn write_crate(path: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn run(words: Vec<OsString>) -> Result<()> {
+fn run(mut words: Vec<OsString>) -> Result<()> {
+    let with_mpi = arguments::take_mpi(&mut words);
     let (path, options) = arguments::split_run(words)?;
-    let executable = executable(&Model::compile(&path)?)?;
+    let executable = executable(&Model::compile(&path)?, with_mpi)?;
     let mut command = Command::new(&executable);
     command.args(options);
     #[cfg(unix)]
@@ -72,7 +73,7 @@ fn run(words: Vec<OsString>) -> Result<()> {
     Err(error).at("run", &executable)
 }
 
-fn build(path: &Path, output: &Path) -> Result<()> {
+fn build(path: &Path, output: &Path, with_mpi: bool) -> Result<()> {
     let model = Model::compile(path)?;
     model.protect(output)?;
     let names_a_folder = output.to_string_lossy().ends_with(std::path::is_separator);
@@ -80,7 +81,7 @@ fn build(path: &Path, output: &Path) -> Result<()> {
         let message = format!("`{}` is not an ordinary file", output.display());
         return Err(Failure::usage(message).help("give `-o` the name that the program is to have"));
     }
-    let executable = executable(&model)?;
+    let executable = executable(&model, with_mpi)?;
     disk::replace(output, File::open(&executable).at("read", &executable)?, disk::EXECUTABLE)
 }
 
@@ -97,7 +98,7 @@ fn clean() -> Result<()> {
     Ok(())
 }
 
-fn executable(model: &Model) -> Result<PathBuf> {
-    let project = project::cached(model, &model.entry()?);
+fn executable(model: &Model, with_mpi: bool) -> Result<PathBuf> {
+    let project = project::cached(model, &model.entry()?, with_mpi);
     Cache::open()?.executable(&project, model.path())
 }

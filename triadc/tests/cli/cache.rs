@@ -59,6 +59,7 @@ fn a_failed_build_names_its_cause_and_its_log() {
         ("error: linking with `cc` failed\n = note: No space left on device", "disk is full"),
         ("error: rustc 1.85.0 is not supported by the following package", "too old"),
         ("12 | f(\"out of memory\")\nerror: could not compile `model`", "bug in triadc"),
+        ("error: failed to run custom build command for `mpi-sys v0.2.4`", "libopenmpi-dev"),
         ("error: something new", "something new"),
     ] {
         let sandbox = with_cargo(&format!("echo '{log}' >&2; exit 101"));
@@ -66,4 +67,13 @@ fn a_failed_build_names_its_cause_and_its_log() {
         let path = said.split_once("cargo's log is ").unwrap().1.trim();
         assert_eq!(sandbox.read(path).trim_end(), log);
     }
+}
+
+#[test]
+fn mpi_is_a_build_of_its_own_and_no_option_of_the_program() {
+    let sandbox = with_cargo(WORKING);
+    sandbox.triadc(&["run", "m.tri", "--seed", "2"]).assert().stdout("--seed 2\n");
+    sandbox.triadc(&["run", "--mpi", "m.tri", "--seed", "2"]).assert().stdout("--seed 2\n");
+    sandbox.triadc(&["build", "m.tri", "--mpi", "-o", "program"]).assert().success();
+    assert_eq!(sandbox.read("bin/cargo.calls").lines().count(), 2);
 }

@@ -19,6 +19,9 @@ publish = false
 
 [dependencies]
 triad-runtime = { path = "triad-runtime", default-features = false }
+
+[features]
+mpi = ["triad-runtime/mpi"]
 "#;
 
 const FASTEST_PROGRAM: &str = r#"
@@ -46,9 +49,10 @@ pub fn standalone(name: &str, features: &[&str]) -> String {
     manifest(name, features, FASTEST_PROGRAM)
 }
 
-/// The cache's manifest. Its features never vary, so the runtime is compiled once.
-pub fn cached(name: &str) -> String {
-    manifest(name, &["cli", "queries", "recursion", "tables"], QUICK_REBUILD)
+/// The cache's manifest. Its features do not depend on the model, so the runtime is compiled once.
+pub fn cached(name: &str, with_mpi: bool) -> String {
+    let front = if with_mpi { "mpi" } else { "cli" };
+    manifest(name, &[front, "queries", "recursion", "tables"], QUICK_REBUILD)
 }
 
 fn manifest(name: &str, features: &[&str], profile: &str) -> String {

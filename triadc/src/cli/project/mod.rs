@@ -52,7 +52,7 @@ pub fn standalone(model: &Model, entry: Option<&Ident>) -> Result<Files> {
 
 /// A project with the model as a module of its program. Being one crate, it has the model's
 /// events inlined into the runtime's loop without link-time optimisation.
-pub fn cached(model: &Model, entry: &Ident) -> Cached {
+pub fn cached(model: &Model, entry: &Ident, with_mpi: bool) -> Cached {
     let copies: Vec<_> = (0..model.sources.iter().count()).map(|it| format!("{it}.tri")).collect();
     let main = main_function(&quote!(model::#entry), &copies);
     // Reading the key makes cargo rebuild for each model, whatever the files' times say.
@@ -65,7 +65,7 @@ pub fn cached(model: &Model, entry: &Ident) -> Cached {
     let mut files = copy_sources(model, &copies);
     files.insert("src/main.rs".into(), print(main));
     files.insert("src/model.rs".into(), model.program.library().into());
-    Cached { common: scaffold("model", manifest::cached("model")), model: files }
+    Cached { common: scaffold("model", manifest::cached("model", with_mpi)), model: files }
 }
 
 /// The manifest, the lock file and the runtime.
