@@ -7,7 +7,7 @@ use crate::Result;
 use crate::observe::Reader;
 
 impl<P: Program> Simulation<P> {
-    /// Runs before the named event, or else the handed message, with the clock already at its time.
+    /// Runs before the named event, or else the staged message, with the clock already at its time.
     #[cold]
     #[inline(never)]
     pub(super) fn ring(&mut self, event: Option<&'static str>) -> Result {
@@ -15,7 +15,7 @@ impl<P: Program> Simulation<P> {
         if !world.wake(&|probe, at, keys| program.measure(probe, at, keys))? {
             return Ok(());
         }
-        let message = &self.ctx.handed.message;
+        let message = &self.ctx.staged;
         let value = event.is_none().then(|| message.type_name().map(|_| message.text()));
         world.trace(event.unwrap_or("input"), value)
     }
@@ -28,6 +28,10 @@ impl World {
             journal.reach(self.now, self.node);
         }
         self.catch_up(read)?;
+        if self.alarm <= self.now {
+            // Only an event that comes out of the queue is checked against the alarm.
+            self.attention = 0;
+        }
         Ok(self.tracer.as_ref().is_some_and(|it| it.wants(self.node, self.now)))
     }
 

@@ -4,7 +4,7 @@
 //! those send, and on the lookahead. It forgets another's node as soon as that has run.
 
 use super::setup::place;
-use super::{Pending, Simulation};
+use super::{Pending, Simulation, Turn};
 use crate::observe::Observers;
 use crate::parallel::{Divisible, Sends};
 use crate::queue::Queue;
@@ -27,15 +27,16 @@ impl<P: Divisible> Simulation<P> {
                 let program = if is_kept { &mut self.program } else { &mut passing };
                 let at = place(program, &network, node);
                 (ctx.node, ctx.placements[node as usize]) = (node, at);
-                program.prepare(at, ctx).during("initial")?;
+                let mut turn = Turn::new(ctx);
+                program.prepare(at, &mut turn).during("initial")?;
                 if is_rehearsal {
                     continue;
                 }
-                program.initial(at, ctx).during("initial")?;
+                program.initial(at, &mut turn).during("initial")?;
+                turn.queue_handed();
                 program.sends(at, sends);
                 sends.end_node();
                 if ctx.pending() >= drop_at || node + 1 == network.node_count() {
-                    ctx.queue_handed();
                     let mut kept = 0;
                     ctx.queue.retain(|entry| {
                         let is_own = own.contains(&entry.node);

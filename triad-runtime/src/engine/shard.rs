@@ -118,7 +118,6 @@ impl<P: Divisible> Shard for Simulation<P> {
     }
 
     fn earliest(&mut self) -> u64 {
-        self.ctx.queue_handed();
         self.ctx.queue.earliest()
     }
 
@@ -178,7 +177,6 @@ impl<P: Divisible> Shard for Simulation<P> {
         let mut events: Vec<Vec<Entries<P>>> = letters.iter().map(|_| Vec::new()).collect();
         let mut program = P::default();
         if let Some(owners) = owners {
-            self.ctx.queue_handed();
             // Only popping keeps the order of events with equal keys.
             let mut queue = take(&mut self.ctx.queue);
             while let Some(entry) = queue.pop(u64::MAX) {

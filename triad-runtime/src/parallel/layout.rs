@@ -23,8 +23,9 @@ pub(super) struct Assignment {
     pub posts_all: bool,
     /// Whether a worker's nodes may run out of their order within an instant, with another's between.
     pub is_interleaved: bool,
+    pub prints: bool,
 }
-crate::packed!(Assignment: owners, lookahead, posts_all, is_interleaved);
+crate::packed!(Assignment: owners, lookahead, posts_all, is_interleaved, prints);
 
 pub(super) struct Layout {
     network: Arc<Network>,
@@ -184,6 +185,7 @@ impl Layout {
             lookahead: least_cut,
             posts_all: is_scattered && least == least_cut,
             is_interleaved: has_instants && !owners.is_sorted(),
+            prints: self.sends.prints,
             owners,
         }
     }

@@ -32,8 +32,8 @@ pub(super) struct Leader<'l> {
     flushed: Instant,
     /// The output of all the events before this time has been written, and no other.
     written_before: u64,
-    /// The earliest so far.
-    failure: Option<(Moment, Error)>,
+    /// The earliest first.
+    failures: Vec<(Moment, Error)>,
     unwritten: Option<Error>,
 }
 
@@ -55,7 +55,7 @@ impl<'l> Leader<'l> {
             backlog: Backlog::default(),
             flushed: Instant::now(),
             written_before: if world.events == 0 { 0 } else { world.now + 1 },
-            failure: None,
+            failures: Vec::new(),
             unwritten: None,
         }
     }
@@ -64,13 +64,14 @@ impl<'l> Leader<'l> {
         let mut all_tallies = Vec::new();
         for (worker, News { records, failure, tallies }) in news.into_iter().enumerate() {
             self.backlog.add(worker, records);
-            self.failure = self.failure.take().into_iter().chain(failure).min_by_key(|it| it.0);
+            self.failures.extend(failure);
             if worker == 0 {
                 all_tallies = tallies;
             } else {
                 all_tallies.iter_mut().zip(tallies).for_each(|(all, own)| all.merge(own));
             }
         }
+        self.failures.sort_by_key(|failure| failure.0);
         all_tallies.into_iter().for_each(|tallies| world.observers.absorb(tallies, world.clock));
     }
 
@@ -81,7 +82,7 @@ impl<'l> Leader<'l> {
 
     /// Writes out what no worker can come before any more.
     pub fn write(&mut self, all: &Report, world: &mut World) {
-        let past_failure = self.failure.as_ref().map(|&((time, node), _)| (time, node + 1));
+        let past_failure = self.failures.first().map(|&((time, node), _)| (time, node + 1));
         let end = past_failure.unwrap_or((NEVER, 0)).min((all.next, 0));
         self.written_before = self.written_before.max(end.0);
         if self.unwritten.is_none() {
@@ -144,9 +145,9 @@ impl<'l> Leader<'l> {
             return Some(Err(error));
         }
         let world = shard.world();
-        Some(match (parting, self.failure) {
+        Some(match (parting, &self.failures[..]) {
             (Parting::Gathered, _) => return None,
-            (Parting::Failed, Some((_, error))) => Err(error),
+            (Parting::Failed, [(moment, error), later @ ..]) if later.iter().all(|it| it.0 > *moment) => Err(error.clone()),
             (Parting::Ended(stop), _) if !world.has_coarse_delays() => {
                 let statistics = std::mem::take(&mut world.observers).concluded(world);
                 Ok(world.outcome(stop, statistics))

@@ -47,7 +47,7 @@ impl Belongings {
 impl Assignment {
     /// For owners who will not run a window.
     pub fn idle(owners: Vec<u16>) -> Arc<Self> {
-        Arc::new(Self { owners, lookahead: 1, posts_all: false, is_interleaved: false })
+        Arc::new(Self { owners, lookahead: 1, posts_all: false, is_interleaved: false, prints: false })
     }
 }
 
@@ -113,7 +113,8 @@ impl Worker<'_, '_> {
         }
         let world = self.shard.world();
         world.observers.put_taps(taps);
-        (world.journal().hears_all, world.alarm) = (new.is_interleaved, 0);
+        let writes = new.prints || world.tracer.is_some();
+        (world.journal().hears_all, world.alarm) = (new.is_interleaved && writes, 0);
         let is_foreign = |&owner: &u16| new.posts_all || usize::from(owner) != rank;
         self.shard.set_foreign(new.owners.iter().map(is_foreign).collect());
         self.assignment = new;

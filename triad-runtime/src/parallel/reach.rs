@@ -29,6 +29,8 @@ pub enum Route {
 pub struct Sends {
     clock: Clock,
     node_count: u32,
+    /// Whether an event of any node may print.
+    pub prints: bool,
     all: Vec<(Route, u64)>,
     /// By node, within `all`. A node that sends as the one before it does shares its row.
     rows: Vec<Range<u32>>,
@@ -36,7 +38,8 @@ pub struct Sends {
 
 impl Sends {
     pub(crate) fn new(clock: Clock, node_count: u32) -> Self {
-        Self { clock, node_count, all: Vec::new(), rows: Vec::with_capacity(node_count as usize) }
+        let rows = Vec::with_capacity(node_count as usize);
+        Self { clock, node_count, prints: false, all: Vec::new(), rows }
     }
 
     /// `this`.

@@ -271,7 +271,9 @@ impl<'w, 'l> Worker<'w, 'l> {
         let world = self.shard.world();
         let (now, node) = (world.now, world.node);
         self.is_doubtful |= node >= world.network.node_count();
-        let moment = world.journal().reach(now, node);
+        // Errors whose places in their instant are unknown get equal moments.
+        let is_unknown = self.assignment.is_interleaved && !world.journal().hears_all;
+        let moment = if is_unknown { (now, 0) } else { world.journal().reach(now, node) };
         (self.failure, self.news.failure) = (Some(now), Some((moment, self.shard.place(error))));
     }
 

@@ -1,7 +1,7 @@
 //! What a run needs in order to be split: each routine's sends, and a way to move its instances.
 
 use super::*;
-use crate::lookahead::{self, Range, Route, Send};
+use crate::lookahead::{self, Effects, Range, Route, Send};
 use quote::format_ident;
 
 impl Generator<'_> {
@@ -23,15 +23,16 @@ impl Generator<'_> {
 
     /// The value of `Program::SPLITTING`, and the items that it needs.
     fn splitting(&self, file: &syn::File) -> (TokenStream, TokenStream) {
-        let sends = match lookahead::sends(self.program) {
-            Ok(sends) => sends,
+        let effects = match lookahead::effects(self.program) {
+            Ok(effects) => effects,
             Err(reason) => return (quote!(rt::parallel::Splitting::Never(#reason)), quote!()),
         };
         let (program, routines) = (&self.names.program, &self.names.routines);
-        let declared = sends.iter().enumerate().filter(|it| !it.1.is_empty()).map(|(id, sends)| {
+        let declared = effects.iter().enumerate().map(|(id, Effects { sends, prints })| {
             let (ty, instances) = (&routines[id].ty, &routines[id].instances);
             let sends = sends.iter().map(|send| self.declared_send(id, send));
-            quote!(self::#ty::KIND => { let instance = &self.#instances[at.index()]; #(#sends)* })
+            let prints = prints.then(|| quote!(sends.prints = true;));
+            quote!(self::#ty::KIND => { let instance = &self.#instances[at.index()]; #(#sends)* #prints })
         });
         let transfers = routines.iter().map(|names::RoutineNames { ty, instances, .. }| {
             quote!(#ty::KIND => rt::parallel::transfer(&mut self.#instances[at.index()], &mut to.#instances))

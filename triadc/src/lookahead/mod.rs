@@ -8,8 +8,8 @@ mod walk;
 
 pub use range::Range;
 
-use crate::builtins::operations::END_OF_RUN;
-use crate::builtins::{TABLE, has};
+use crate::builtins::operations::{END_OF_RUN, PRINT};
+use crate::builtins::{Operation, TABLE, has};
 use crate::ir::*;
 use std::collections::BTreeSet;
 
@@ -28,8 +28,14 @@ pub enum Route {
     To(Range),
 }
 
-/// The sends of each routine, or why no run of the program can be split.
-pub fn sends(program: &Program) -> Result<Vec<Vec<Send>>, &'static str> {
+/// What a routine's events may do that others notice.
+pub struct Effects {
+    pub sends: Vec<Send>,
+    pub prints: bool,
+}
+
+/// The effects of each routine, or why no run of the program can be split.
+pub fn effects(program: &Program) -> Result<Vec<Effects>, &'static str> {
     if !program.monitors.iter().all(|it| matches!(it.sections, MonitorSections::Procedure { .. })) {
         return Err("a simulation condition sees all nodes at once");
     }
@@ -47,26 +53,25 @@ pub fn sends(program: &Program) -> Result<Vec<Vec<Send>>, &'static str> {
             routine.events.iter().map(|it| it.function).chain(routine.input).collect();
         let running = reached(program, &events);
         let all = reached(program, &[&events[..], &[routine.initial]].concat());
-        if all.iter().any(|&id| uses(&program.functions[id].body, &|it| *it == END_OF_RUN)) {
+        if uses(program, &all, &|it| *it == END_OF_RUN) {
             return Err("`eor` stops all nodes at once");
         } else if all.iter().any(|&id| program.functions[id].role == Role::Extern) {
             return Err("an `extern` function may have effects");
-        } else if (running.iter())
-            .any(|&id| uses(&program.functions[id].body, &|it| has(it.traits, TABLE)))
-        {
+        } else if uses(program, &running, &|it| has(it.traits, TABLE)) {
             return Err("an event reads a file");
         }
-        let initial = walk::sends(program, &[routine.initial], &all, false);
-        Ok((walk::sends(program, &events, &running, true), initial))
+        let sends = walk::sends(program, &events, &running, true);
+        let effects = Effects { sends, prints: uses(program, &running, &|it| *it == PRINT) };
+        Ok((effects, walk::sends(program, &[routine.initial], &all, false)))
     };
     let found: Vec<_> = program.routines.iter().map(of_routine).collect::<Result<_, _>>()?;
-    let has_replies = found.iter().flat_map(|it| &it.0).any(|it| it.route == Route::To(Range::Sender));
-    let complete = |(mut sends, initial): (Vec<Send>, Vec<Send>)| {
+    let mut sends = found.iter().flat_map(|it| &it.0.sends);
+    let has_replies = sends.any(|it| it.route == Route::To(Range::Sender));
+    let complete = |(mut effects, initial): (Effects, Vec<Send>)| {
         // What `initial` has sent is on its way, but a reply may come back along its route.
-        let after = || Range::exactly(f64::INFINITY);
-        let routes = initial.into_iter().filter(|_| has_replies).map(|it| it.route);
-        sends.extend(routes.map(|route| Send { route, after: after() }));
-        sends
+        let on_its_way = |send| Send { after: Range::exactly(f64::INFINITY), ..send };
+        effects.sends.extend(initial.into_iter().filter(|_| has_replies).map(on_its_way));
+        effects
     };
     Ok(found.into_iter().map(complete).collect())
 }
@@ -82,11 +87,17 @@ fn reached(program: &Program, roots: &[FunctionId]) -> BTreeSet<FunctionId> {
     found
 }
 
-fn uses(block: &Block, test: &dyn Fn(&crate::builtins::Operation) -> bool) -> bool {
+fn uses(
+    program: &Program,
+    functions: &BTreeSet<FunctionId>,
+    test: &dyn Fn(&Operation) -> bool,
+) -> bool {
     let mut is_used = false;
-    visit(block, &mut |_| {}, &mut |expr| {
-        is_used |= matches!(expr.kind, Kind::Operation(operation) if test(operation));
-    });
+    for &id in functions {
+        visit(&program.functions[id].body, &mut |_| {}, &mut |expr| {
+            is_used |= matches!(expr.kind, Kind::Operation(operation) if test(operation));
+        });
+    }
     is_used
 }
 
