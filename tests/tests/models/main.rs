@@ -6,6 +6,7 @@ mod experiments;
 mod manual;
 mod order;
 mod parallel;
+mod pictures;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

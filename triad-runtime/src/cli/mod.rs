@@ -7,6 +7,7 @@ mod interrupt;
 mod job;
 mod messages;
 mod progress;
+mod structure;
 mod sweep;
 mod table;
 
@@ -71,6 +72,9 @@ fn experiment(request: &Request, points: &[Settings], prepare: Prepare) -> Resul
 }
 
 fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
+    if request.wants_structure {
+        return structure::print(request, prepare).map(|()| 0);
+    }
     let started = Instant::now();
     let points = sweep::points(&request.settings, &request.sweeps)?;
     let [json, csv, series, trace] = Destination::check_all(&request.files, sources)?;

@@ -2,7 +2,8 @@
 
 use super::{Monitor, Output, Trace};
 use crate::Workers;
-use std::sync::Arc;
+use crate::graph::Graph;
+use std::sync::{Arc, OnceLock};
 
 /// The settings of one run, apart from the model's parameters.
 #[derive(Clone, Debug)]
@@ -29,6 +30,8 @@ pub struct Options {
     pub monitor: Option<Arc<Monitor>>,
     /// What each `simulate` may be spread over. A run that Rust code steps through is never split.
     pub workers: Workers,
+    /// Takes the graph of the first `simulate`, which then ends the work instead of running.
+    pub structure: Option<Arc<OnceLock<Graph>>>,
 }
 
 impl Default for Options {
@@ -45,6 +48,7 @@ impl Default for Options {
             trace: None,
             monitor: None,
             workers: Workers::default(),
+            structure: None,
         }
     }
 }
