@@ -101,7 +101,9 @@ fn command(model: &'static str, parameters: &'static [Parameter]) -> Command {
             moment("warmup", "Start the observe statistics at this time"),
             option("threads", "N", "Threads; the results do not depend on it [default: all cores]")
                 .value_parser(positive),
-            option("force-split", "HOW", "For tests").value_parser(["steady", "restless"]).hide(true),
+            option("force-split", "HOW", "For tests")
+                .value_parser(["steady", "restless"])
+                .hide(true),
         ])
         .next_help_heading("Files (- is standard output)")
         .args([

@@ -38,6 +38,7 @@ fn assist(mut request: Request, prepare: Prepare) -> Result {
         experiment = experiment.trace(request.filter, std::io::sink());
     }
     let is_pressed = interrupt::catch(true);
-    let mut watch = |_| if is_pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let mut watch =
+        |_| if is_pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     experiment.run_watched(&mut watch).map(drop)
 }

@@ -61,7 +61,11 @@ fn report(outcome: Result<u8>, sources: Sources) -> ExitCode {
     }
 }
 
-fn experiment(request: &Request, points: &[Settings], prepare: Prepare) -> Result<Experiment<'static>> {
+fn experiment(
+    request: &Request,
+    points: &[Settings],
+    prepare: Prepare,
+) -> Result<Experiment<'static>> {
     let mut experiment = prepare(points, &request.options)?
         .options(request.options.clone())
         .replications(request.replications);

@@ -137,7 +137,9 @@ impl<P: Program> Setup<P> {
         Self::on_each_node(simulation, P::initial)?;
         let Simulation { program, ctx: Context { world, watch, .. }, .. } = simulation;
         Self::refresh(watch, program, world)?;
-        world.observers = Observers::start(world, 0..u32::MAX, &|probe, at, keys| program.measure(probe, at, keys))?;
+        world.observers = Observers::start(world, 0..u32::MAX, &|probe, at, keys| {
+            program.measure(probe, at, keys)
+        })?;
         Ok(())
     }
 

@@ -132,7 +132,8 @@ impl<P: Divisible> Shard for Simulation<P> {
     fn is_at_limit(&self) -> bool {
         let Self { ctx, instant, .. } = self;
         ctx.room < 0
-            || instant.0 == ctx.now && ctx.events.saturating_sub(instant.1) >= ctx.options.max_instant
+            || instant.0 == ctx.now
+                && ctx.events.saturating_sub(instant.1) >= ctx.options.max_instant
             || ctx.has_coarse_delays()
     }
 
@@ -232,7 +233,9 @@ impl World {
     fn place_arrivals(&mut self, nodes: &[u32], transfer: &mut dyn FnMut(Placement) -> usize) {
         let mut counts = Vec::new();
         for &node in nodes {
-            let Some(routine) = self.network.instance(node).map(|it| it.routine()) else { continue };
+            let Some(routine) = self.network.instance(node).map(|it| it.routine()) else {
+                continue;
+            };
             let kind = routine.kind as usize;
             counts.resize(counts.len().max(kind + 1), 0);
             let index = transfer(Placement::new(routine, counts[kind]));

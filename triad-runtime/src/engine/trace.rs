@@ -79,7 +79,11 @@ pub(crate) struct Tracer {
 }
 
 impl Tracer {
-    pub fn new(Trace { filter, listener, .. }: &Trace, world: &World, simulate: u64) -> Result<Self> {
+    pub fn new(
+        Trace { filter, listener, .. }: &Trace,
+        world: &World,
+        simulate: u64,
+    ) -> Result<Self> {
         let mut is_chosen = vec![filter.nodes.is_empty(); world.placements.len()];
         for wanted in &filter.nodes {
             let mut exists = false;

@@ -72,7 +72,11 @@ impl Point {
         }
         let summaries = gathered.into_iter().map(|(first, figures)| {
             let figures = figures.iter().map(|(name, sums)| (*name, Estimate(sums.moments())));
-            Summary { name: first.name.clone(), measure: first.measure(), figures: figures.collect() }
+            Summary {
+                name: first.name.clone(),
+                measure: first.measure(),
+                figures: figures.collect(),
+            }
         });
         summaries.collect()
     }

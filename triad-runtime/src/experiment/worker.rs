@@ -43,7 +43,9 @@ impl Plan {
         let board = self.board.clone();
         let output = match self.options.output {
             Output::Discard => Output::Discard,
-            _ => Output::Custom(Arc::new(move |text| board.post(turn, Chunk::Printed(text.into())))),
+            _ => {
+                Output::Custom(Arc::new(move |text| board.post(turn, Chunk::Printed(text.into()))))
+            }
         };
         let mut options =
             Options { replication, output, monitor: Some(monitor), ..self.options.clone() };
@@ -57,7 +59,9 @@ impl Plan {
             Arc::new(TraceLines { turn, board: self.board.clone(), bytes: Mutex::default() });
         let shared = lines.clone();
         let mut trace = Trace::new(filter, move |record| {
-            shared.extend(FLUSH_FROM, |bytes| json::trace_line(bytes, label, record)).map_err(unwritten)
+            shared
+                .extend(FLUSH_FROM, |bytes| json::trace_line(bytes, label, record))
+                .map_err(unwritten)
         });
         if self.is_trace_printed {
             let shared = lines.clone();

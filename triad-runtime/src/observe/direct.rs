@@ -32,7 +32,8 @@ impl Directs {
             if let Some(direct) = directs.0.get_mut(probe as usize)
                 && (first_node..).zip(same).all(fits)
             {
-                *direct = Direct { first_node, nodes: same.len() as u32, gauge, ..Direct::default() };
+                *direct =
+                    Direct { first_node, nodes: same.len() as u32, gauge, ..Direct::default() };
             }
         }
         directs

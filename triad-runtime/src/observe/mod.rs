@@ -21,4 +21,7 @@ pub use statistic::{Figures, Statistic, Window};
 pub use taps::{Selector, Subject};
 pub use watch::{Cell, Condition, Tap, Watch, all_taps, only_tap, select_taps, shape_taps};
 #[cfg(feature = "experiments")]
-pub(crate) use {statistic::no_statistic, sums::{Moments, Sums}};
+pub(crate) use {
+    statistic::no_statistic,
+    sums::{Moments, Sums},
+};

@@ -62,10 +62,13 @@ impl Observers {
         let mut taps = take(&mut self.table).taps;
         for (number, gauge) in (0..).zip(&mut self.gauges) {
             gauge.holders.clear();
-            taps.extend(take(&mut gauge.finals).into_iter().map(|site| (site, Feed::at_end(number))));
+            taps.extend(
+                take(&mut gauge.finals).into_iter().map(|site| (site, Feed::at_end(number))),
+            );
         }
         let mut lists: Vec<_> = (0..workers).map(|_| Taps::default()).collect();
-        taps.into_iter().for_each(|tap| lists[usize::from(owners[tap.0.node as usize])].0.push(tap));
+        taps.into_iter()
+            .for_each(|tap| lists[usize::from(owners[tap.0.node as usize])].0.push(tap));
         lists
     }
 

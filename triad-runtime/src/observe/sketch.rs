@@ -43,7 +43,9 @@ impl Sketch {
     /// greatest value are given as infinite, since the caller knows them exactly.
     pub fn percentile(&self, percent: u32) -> f64 {
         let middle = |key: usize| {
-            f64::from_bits(((2 * key as u64 + 1) << (DROPPED_BITS - 1)).min(f64::INFINITY.to_bits()))
+            f64::from_bits(
+                ((2 * key as u64 + 1) << (DROPPED_BITS - 1)).min(f64::INFINITY.to_bits()),
+            )
         };
         let mut bins = (self.negative.iter().rev().map(|(key, &weight)| (-middle(key), weight)))
             .chain([(0.0, self.zeros)])

@@ -47,7 +47,8 @@ impl Balance {
     }
 
     pub fn note(&mut self, reports: &[Report], all: &Report, is_window: bool) {
-        let elapsed = std::mem::replace(&mut self.noted, Instant::now()).elapsed().as_nanos() as f64;
+        let elapsed =
+            std::mem::replace(&mut self.noted, Instant::now()).elapsed().as_nanos() as f64;
         let events = all.events - std::mem::replace(&mut self.events, all.events);
         self.loads.resize(reports.len(), 0.0);
         if is_window {
@@ -82,9 +83,10 @@ impl Balance {
     /// Owners with whom the load would be more even, if there are such.
     pub fn better_owners(&mut self, layout: &Layout, samples: &[Vec<u32>]) -> Option<Vec<u16>> {
         let (greatest, mean) = self.greatest_and_mean();
-        let loads = samples.iter().zip(std::mem::take(&mut self.loads)).flat_map(|(nodes, load)| {
-            nodes.iter().map(move |&node| (node, load / nodes.len() as f64))
-        });
+        let loads =
+            samples.iter().zip(std::mem::take(&mut self.loads)).flat_map(|(nodes, load)| {
+                nodes.iter().map(move |&node| (node, load / nodes.len() as f64))
+            });
         let (owners, excess) = layout.share(samples.len(), &loads.collect::<Vec<_>>());
         let is_better = excess < WORTHWHILE * greatest / mean;
         self.patience *= if is_better { 1.25 } else { 2.0 };
@@ -134,7 +136,9 @@ impl Sampler {
         }
         let before = self.latest;
         match self.resume() - before {
-            interval if interval < INTERVAL[0] => self.stride = self.most_stride.min(self.stride * 2),
+            interval if interval < INTERVAL[0] => {
+                self.stride = self.most_stride.min(self.stride * 2)
+            }
             interval if interval > INTERVAL[1] => self.stride = self.stride.div_ceil(2),
             _ => {}
         }

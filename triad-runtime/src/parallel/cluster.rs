@@ -109,7 +109,9 @@ impl Membership {
     pub fn join() -> Result<Self> {
         let (universe, _) = mpi::initialize_with_threading(Threading::Serialized)
             .filter(|(_, granted)| *granted >= Threading::Serialized)
-            .ok_or_else(|| Error::usage("this MPI library cannot be used by a program with threads"))?;
+            .ok_or_else(|| {
+                Error::usage("this MPI library cannot be used by a program with threads")
+            })?;
         let (rank, size) = (universe.world().rank() as usize, universe.world().size() as usize);
         if size > u16::MAX.into() {
             return Err(Error::usage(format!("a job can have at most {} processes", u16::MAX)));
@@ -191,7 +193,9 @@ impl Transport for &Cluster {
             awaited.retain(|&from| {
                 match peers[from].poll(from) {
                     Some(Notice::Letter(letter)) => letters[from] = letter,
-                    Some(Notice::Farewell(reason)) => outcome = Err(Cluster::deserted(from, &reason)),
+                    Some(Notice::Farewell(reason)) => {
+                        outcome = Err(Cluster::deserted(from, &reason))
+                    }
                     Some(Notice::Interrupt) | None => return true,
                 }
                 false

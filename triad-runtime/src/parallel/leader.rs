@@ -98,7 +98,9 @@ impl<'l> Leader<'l> {
         let wants_review = match self.policy {
             _ if self.layout.is_none() => true,
             Policy::Restless => self.spread.windows >= self.reviewed + RESTLESS.0,
-            Policy::Gainful | Policy::Forced => self.balance.is_losing() || self.balance.is_uneven(),
+            Policy::Gainful | Policy::Forced => {
+                self.balance.is_losing() || self.balance.is_uneven()
+            }
         };
         if self.unwritten.is_some() || self.backlog.bytes > MOST_WAITING {
             Wish::Abandon
@@ -147,7 +149,11 @@ impl<'l> Leader<'l> {
         let world = shard.world();
         Some(match (parting, &self.failures[..]) {
             (Parting::Gathered, _) => return None,
-            (Parting::Failed, [(moment, error), later @ ..]) if later.iter().all(|it| it.0 > *moment) => Err(error.clone()),
+            (Parting::Failed, [(moment, error), later @ ..])
+                if later.iter().all(|it| it.0 > *moment) =>
+            {
+                Err(error.clone())
+            }
             (Parting::Ended(stop), _) if !world.has_coarse_delays() => {
                 let statistics = std::mem::take(&mut world.observers).concluded(world);
                 Ok(world.outcome(stop, statistics))
@@ -162,8 +168,16 @@ impl<'l> Leader<'l> {
 
 /// Runs a gathered run to its end. Its counts are exact, but not what an error about them would
 /// blame, so that is found by running it again.
-pub(super) fn finish_gathered(shard: &mut dyn Shard, outcome: Result<Run>, until: Option<f64>) -> Result<Run> {
-    if outcome.is_err() && shard.is_at_limit() { repeat_alone(shard, NEVER, until) } else { outcome }
+pub(super) fn finish_gathered(
+    shard: &mut dyn Shard,
+    outcome: Result<Run>,
+    until: Option<f64>,
+) -> Result<Run> {
+    if outcome.is_err() && shard.is_at_limit() {
+        repeat_alone(shard, NEVER, until)
+    } else {
+        outcome
+    }
 }
 
 /// Makes the run again on one worker, writing nothing for the events before `written_before`.

@@ -28,7 +28,12 @@ impl Belongings {
     fn of(nodes: Vec<u32>, taps: Taps, world: &World) -> Self {
         let streams = nodes.iter().filter_map(|&node| world.streams.get(node as usize).cloned());
         let closed = nodes.iter().filter_map(|&node| world.closed.get(world.network.ports(node)));
-        Self { streams: streams.collect(), closed: closed.flatten().copied().collect(), nodes, taps }
+        Self {
+            streams: streams.collect(),
+            closed: closed.flatten().copied().collect(),
+            nodes,
+            taps,
+        }
     }
 
     /// Gives the nodes and their taps.
@@ -47,7 +52,13 @@ impl Belongings {
 impl Assignment {
     /// For owners who will not run a window.
     pub fn idle(owners: Vec<u16>) -> Arc<Self> {
-        Arc::new(Self { owners, lookahead: 1, posts_all: false, is_interleaved: false, prints: false })
+        Arc::new(Self {
+            owners,
+            lookahead: 1,
+            posts_all: false,
+            is_interleaved: false,
+            prints: false,
+        })
     }
 }
 

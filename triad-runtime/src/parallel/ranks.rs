@@ -22,7 +22,8 @@ pub(super) fn run(shard: &mut dyn Shard, until: Option<f64>, mut cluster: &Clust
     // Until the leader has seen the whole model, each process has a block of its nodes.
     let count = u64::from(network.node_count());
     let first = |rank: usize| (rank as u64 * count).div_ceil(size as u64) as u32;
-    let blocks = Assignment::idle((0..count).map(|node| (node * size as u64 / count) as u16).collect());
+    let blocks =
+        Assignment::idle((0..count).map(|node| (node * size as u64 / count) as u16).collect());
     let mut sends = Sends::new(clock, network.node_count());
     let has_statistics = shard.begin_with(first(rank)..first(rank + 1), &mut sends)?;
     let end = until.map(|time| clock.ticks(time));
@@ -36,12 +37,15 @@ pub(super) fn run(shard: &mut dyn Shard, until: Option<f64>, mut cluster: &Clust
             |layout| Arc::new(layout.assign(layout.share(size, &[]).0)),
         );
         let items = count + shard.pending() * size as u64;
-        let may_gather = shard.world().options.workers.policy == Policy::Gainful && items <= MOST_GATHERED;
+        let may_gather =
+            shard.world().options.workers.policy == Policy::Gainful && items <= MOST_GATHERED;
         let moving = items as f64 * PER_ITEM;
-        let costs = Costs { event: f64::INFINITY, moving, allowance: may_gather.then_some(ALLOWANCE) };
+        let costs =
+            Costs { event: f64::INFINITY, moving, allowance: may_gather.then_some(ALLOWANCE) };
         let (balance, world) = (Balance::new(costs), shard.world());
         let mut leader = Leader::new(layout.as_ref().ok(), opening, balance, &mut spread, world);
-        let parting = Worker::new(shard, &mut cluster, Some(&mut leader), blocks, end).work(is_doubtful)?;
+        let parting =
+            Worker::new(shard, &mut cluster, Some(&mut leader), blocks, end).work(is_doubtful)?;
         let outcome = leader.conclude(parting, shard, until).unwrap_or_else(|| {
             spread.reason = Some("splitting it did not gain");
             let outcome = shard.finish(until);

@@ -88,7 +88,8 @@ fn steer(
 
         (spread.workers, spread.reason) = ((spread.workers.0.max(workers), "threads"), None);
         let balance = Balance::new(costs);
-        let mut leader = Leader::new(Some(layout), Arc::new(opening), balance, spread, shard.world());
+        let mut leader =
+            Leader::new(Some(layout), Arc::new(opening), balance, spread, shard.world());
         let Some(parting) = split(shard, &mut leader, workers, end) else {
             spread.reason = Some("no more threads could be started");
             return Ok(None);
@@ -125,7 +126,8 @@ fn split(
         for mut mailbox in mailboxes {
             let (world, whole) = (shard.world().for_worker(), whole.clone());
             let mut shard = shard.without_nodes(world);
-            let work = move || Worker::new(&mut *shard, &mut mailbox, None, whole, until).work(false);
+            let work =
+                move || Worker::new(&mut *shard, &mut mailbox, None, whole, until).work(false);
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok()?;
         }
         Some(Worker::new(shard, &mut own, Some(leader), whole.clone(), until).work(false))

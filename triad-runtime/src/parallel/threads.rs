@@ -28,7 +28,8 @@ impl Mailbox {
         };
         let (outgoing, incoming): (Vec<_>, Vec<_>) = (0..workers).map(pair).unzip();
         let outgoing = Arc::from(outgoing);
-        let mailbox = |(rank, incoming)| Self { rank, turn: 0, incoming, outgoing: Arc::clone(&outgoing) };
+        let mailbox =
+            |(rank, incoming)| Self { rank, turn: 0, incoming, outgoing: Arc::clone(&outgoing) };
         incoming.into_iter().enumerate().map(mailbox).collect()
     }
 
@@ -61,7 +62,8 @@ impl Transport for Mailbox {
         }
         let (mut letters, since) = (self.letters(), Instant::now());
         for _ in 0..self.size() {
-            let (from, letter) = self.receive(since).ok_or_else(|| Error::new("a thread has gone"))?;
+            let (from, letter) =
+                self.receive(since).ok_or_else(|| Error::new("a thread has gone"))?;
             letters[from] = letter;
         }
         self.turn ^= 1;

@@ -79,7 +79,11 @@ impl Trial {
             if elapsed > self.not_before.max(moving / 4.0) && left > PAYBACK * moving {
                 self.paces.sort_by(f64::total_cmp);
                 let allowance = Some(moving.max(MEASURE).max(elapsed / 100.0));
-                return Ok(Some(Costs { event: self.paces[self.paces.len() / 2], moving, allowance }));
+                return Ok(Some(Costs {
+                    event: self.paces[self.paces.len() / 2],
+                    moving,
+                    allowance,
+                }));
             }
         }
         Ok(None)
@@ -93,7 +97,8 @@ impl Trial {
             match self.step(shard, limit)? {
                 Some(true) => {}
                 Some(false) if limit < self.last => {
-                    (limit, windows) = (shard.earliest().saturating_add(lookahead - 1), windows + 1);
+                    (limit, windows) =
+                        (shard.earliest().saturating_add(lookahead - 1), windows + 1);
                 }
                 _ => return Ok(0),
             }

@@ -61,7 +61,8 @@ impl<'w, 'l> Worker<'w, 'l> {
         until: Option<u64>,
     ) -> Self {
         let options = &shard.world().options;
-        let (max_pending, monitor) = (options.max_pending.min(i64::MAX as u64), options.monitor.clone());
+        let (max_pending, monitor) =
+            (options.max_pending.min(i64::MAX as u64), options.monitor.clone());
         let sampler = Sampler::new(options.workers.policy);
         let (news, interrupted, failure, is_doubtful) = Default::default();
         let (span, exchanged) = (u64::MAX, Instant::now());
@@ -90,7 +91,8 @@ impl<'w, 'l> Worker<'w, 'l> {
         let world = self.shard.world();
         let options = world.options.clone();
         // If no worker passes its part of a limit, the whole run is within it.
-        world.options.max_instant = (options.max_instant / (2 * self.transport.size() as u64)).max(1);
+        world.options.max_instant =
+            (options.max_instant / (2 * self.transport.size() as u64)).max(1);
         (world.options.monitor, world.journal) = (None, Some(Box::<Journal>::default()));
         world.observers.share(true);
         self.shard.allow(self.shard.pending(), 0);
@@ -254,7 +256,10 @@ impl<'w, 'l> Worker<'w, 'l> {
                 Ok(true) => {
                     let world = self.shard.world();
                     let elapsed = self.sampler.sample(world.node, world.events) - started;
-                    if is_restless || elapsed > LONGEST_WINDOW || world.journal().bytes() > MOST_WRITTEN {
+                    if is_restless
+                        || elapsed > LONGEST_WINDOW
+                        || world.journal().bytes() > MOST_WRITTEN
+                    {
                         return world.now;
                     }
                 }

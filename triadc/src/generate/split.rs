@@ -8,13 +8,18 @@ impl Generator<'_> {
     /// Works from the finished items, so that it sees every field that they have.
     pub(super) fn add_splitting(&self, file: &mut syn::File) {
         let (value, items) = self.splitting(file);
-        let is_program = |path: &syn::Path| path.segments.last().is_some_and(|it| it.ident == "Program");
+        let is_program =
+            |path: &syn::Path| path.segments.last().is_some_and(|it| it.ident == "Program");
         for item in &mut file.items {
             if let syn::Item::Impl(syn::ItemImpl { trait_: Some((path, _)), items, .. }) = item
                 && is_program(path)
             {
-                let constant = syn::parse_quote!(const SPLITTING: rt::parallel::Splitting<Self> = #value;);
-                items.insert(items.partition_point(|it| !matches!(it, syn::ImplItem::Fn(_))), constant);
+                let constant =
+                    syn::parse_quote!(const SPLITTING: rt::parallel::Splitting<Self> = #value;);
+                items.insert(
+                    items.partition_point(|it| !matches!(it, syn::ImplItem::Fn(_))),
+                    constant,
+                );
             }
         }
         let more: syn::File = syn::parse_quote!(#items);

@@ -44,7 +44,8 @@ pub fn effects(program: &Program) -> Result<Vec<Effects>, &'static str> {
         arguments.flatten().chain(&routine.parameters).chain(&routine.variables)
     });
     let fields = program.records.iter().flat_map(|record| &record.fields);
-    let mut types = types.chain(fields).map(|&id| &program.variables[id].ty).chain(&program.messages);
+    let mut types =
+        types.chain(fields).map(|&id| &program.variables[id].ty).chain(&program.messages);
     if types.any(|ty| ty.mentions(&|it| matches!(it, Type::Graph | Type::Node | Type::Instance))) {
         return Err("a routine or a message holds a part of a graph");
     }

@@ -186,7 +186,8 @@ impl<'p> Walk<'p> {
     fn repeat(&mut self, whole: &Statement, pass: impl FnOnce(&mut Self)) {
         let (whole, mut calls_writer) = (std::slice::from_ref(whole), false);
         visit(whole, &mut |_| {}, &mut |expr| {
-            calls_writer |= matches!(expr.kind, Kind::Call(id) if self.program.functions[id].writes);
+            calls_writer |=
+                matches!(expr.kind, Kind::Call(id) if self.program.functions[id].writes);
         });
         if calls_writer {
             self.forget_members();
@@ -217,7 +218,9 @@ impl<'p> Walk<'p> {
                 operands[0].clone()
             }
             (Kind::Call(id), _) => self.call(*id, operands),
-            (Kind::Operation(operation), _) if [&OUT, &OUT_TO, &OUT_THROUGH].contains(operation) => {
+            (Kind::Operation(operation), _)
+                if [&OUT, &OUT_TO, &OUT_THROUGH].contains(operation) =>
+            {
                 self.send(expr, &operands);
                 Range::Unknown
             }

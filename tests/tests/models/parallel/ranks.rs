@@ -51,7 +51,11 @@ fn the_examples_are_the_same_on_any_number_of_ranks() {
 
 #[test]
 fn replications_and_points_are_dealt_out() {
-    for (options, ranks) in [("--replications 3 --sweep n=9,30", 4), ("--replications 2", 4), ("--replications 5 --trace -", 2)] {
+    for (options, ranks) in [
+        ("--replications 3 --sweep n=9,30", 4),
+        ("--replications 2", 4),
+        ("--replications 5 --trace -", 2),
+    ] {
         Remains::sequential(STORM, options).repeated(mpirun(STORM, ranks), options).says(" ranks");
     }
 }

@@ -85,7 +85,7 @@ fn events(model: &Model, wanted: &str, request: &GraphRequest) -> Result<Diagram
 }
 
 fn structure(model: &Model, request: &GraphRequest) -> Result<Diagram> {
-    let program = executable(model)?;
+    let program = executable(model, false)?;
     let mut command = Command::new(&program);
     command.arg("--structure").stderr(Stdio::inherit());
     command.args(request.set.iter().map(|setting| format!("--set={setting}")));
