@@ -95,7 +95,8 @@ impl Checker<'_> {
     }
 
     fn made(&mut self, kind: Kind, parameters: &[VariableId], ty: Type, call: &Call) -> Expr {
-        if !matches!(self.frame.site, Site::Model | Site::Design | Site::Function) {
+        if !matches!(self.frame.site, Site::Model | Site::Design | Site::Function | Site::Condition)
+        {
             let noun = if ty == Type::Graph { "a model" } else { "a routine" };
             let message =
                 format!("`{}` is {noun}, which only a model or a design can use", call.name);
@@ -189,6 +190,7 @@ impl Checker<'_> {
         };
         let expected = (first.signature)().0;
         let values = written.iter().enumerate().map(|(i, written)| match expected.get(i) {
+            Some(Type::Node) if expected[0] == Type::Graph => self.node_of_given_graph(written),
             Some(Type::Node) => self.node_value(written),
             _ => self.value(written),
         });
@@ -206,6 +208,9 @@ impl Checker<'_> {
         }
         if row.name == "Length" && is_neighbors(&values[0]) {
             return self.apply(&Builtin::named("Degree")[0].operation, [], result, call.span);
+        }
+        if row.name == "Length" && values[0].kind == Kind::WatchedArray {
+            return self.apply(&row.operation, values[0].operands.clone(), result, call.span);
         }
         let mut operands: Vec<_> =
             values.into_iter().zip(&types).map(|(value, ty)| convert(value, ty)).collect();
