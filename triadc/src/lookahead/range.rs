@@ -71,7 +71,7 @@ impl Range {
             ("NONE", _) => return Self::exactly(0.0),
             ("NEIGHBOR" | "Neighbors" | "NextHop", _) => return Self::Neighbor,
             ("SENDER", _) => return Self::Sender,
-            ("This", _) => return Self::This,
+            ("this", _) => return Self::This,
             ("NodeCount", _) => return Self::NodeCount,
             ("Min", _) => Self::method("min", operands),
             ("Max", _) => Self::method("max", operands),
