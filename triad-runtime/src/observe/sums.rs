@@ -82,7 +82,7 @@ impl Sums {
         // The sign, zero and infinity all give keys that no bin has.
         match self.positive.get_mut((bits >> FRACTION_BITS) as usize) {
             Some(bin) if value >= self.min && value <= self.max => {
-                let whole = u128::from(bits % LEADING_ONE | LEADING_ONE);
+                let whole = u128::from((bits % LEADING_ONE) | LEADING_ONE);
                 self.count += 1;
                 bin.sum.low += whole;
                 let carries;
@@ -105,7 +105,7 @@ impl Sums {
             let bits = value.abs().to_bits();
             let (key, whole) = match (bits >> FRACTION_BITS) as usize {
                 0 => (1, u128::from(bits)),
-                key => (key, u128::from(bits % LEADING_ONE | LEADING_ONE)),
+                key => (key, u128::from((bits % LEADING_ONE) | LEADING_ONE)),
             };
             let bin = if value > 0.0 { &mut self.positive } else { &mut self.negative }.entry(key);
             bin.sum.add(whole * u128::from(weight), 0);

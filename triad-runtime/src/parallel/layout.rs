@@ -33,6 +33,8 @@ pub(super) struct Layout {
     /// By node: its group's place on the line.
     places: Vec<u32>,
     pub groups: usize,
+    /// Whether quick links are cut which fewer workers might leave whole.
+    pub is_cramped: bool,
 }
 
 /// The pairs of partners that an assignment cuts, and all of them.
@@ -85,7 +87,7 @@ impl Layout {
         if ceiling == 0 {
             return Err("an `out … to` may take no time");
         }
-        let mut layout = Self { network, sends, places: Vec::new(), groups: 0 };
+        let mut layout = Self { network, sends, places: Vec::new(), groups: 0, is_cramped: false };
         let (mut groups, mut magnitudes) = (Groups(nodes.clone().collect()), 0_u64);
         layout.pairs(&mut |from, to, ticks| match ticks {
             0 => groups.join(from, to),
@@ -109,6 +111,7 @@ impl Layout {
             });
             let (places, count) = coarser.line(nodes.clone());
             if cut(&places, count, workers, &[]).1 > TOLERATED_EXCESS {
+                layout.is_cramped = count > 1 && workers > 2;
                 break;
             }
             (groups, layout.places, layout.groups) = (coarser, places, count);

@@ -75,6 +75,9 @@ fn steer(
             let useful = trial.useful_threads(shard, opening.lookahead)?;
             if useful < 2 {
                 spread.reason = Some("too few events fall within its lookahead");
+                if layout.is_cramped {
+                    (threads, known) = ((threads / 4).max(2), None);
+                }
                 trial.put_off(costs.moving / 4.0);
                 continue;
             } else if useful < workers {
