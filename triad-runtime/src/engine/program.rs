@@ -173,7 +173,8 @@ pub fn prefetch<R>(instances: &[R], index: usize) {
     }
 }
 
-/// Lets [`Simulation::send`](crate::Simulation::send) take each of these types, `()` and `&str`.
+/// Lets [`Simulation::send`](crate::Simulation::send) take each of these types, `()`, `i32` and strings.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! message_from {
     ($message:ident, $($ty:ty => |$value:pat_param| $made:expr),* $(,)?) => {
@@ -181,6 +182,7 @@ macro_rules! message_from {
             () => |()| Self::Signal,
             &str => |text| $crate::Text::from(text).into(),
             i32 => |number| i64::from(number).into(),
+            ::std::string::String => |text| $crate::Text::from(text).into(),
             $($ty => |$value| $made,)*
         );
     };

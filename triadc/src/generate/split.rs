@@ -6,8 +6,9 @@ use quote::format_ident;
 
 impl Generator<'_> {
     /// Works from the finished items, so that it sees every field that they have.
-    pub(super) fn add_splitting(&self, file: &mut syn::File) {
-        let (value, items) = self.splitting(file);
+    pub(super) fn with_splitting(&self, items: TokenStream) -> TokenStream {
+        let mut file: syn::File = syn::parse2(items).expect("the generated code is Rust");
+        let (value, more) = self.splitting(&file);
         let is_program =
             |path: &syn::Path| path.segments.last().is_some_and(|it| it.ident == "Program");
         for item in &mut file.items {
@@ -22,8 +23,7 @@ impl Generator<'_> {
                 );
             }
         }
-        let more: syn::File = syn::parse_quote!(#items);
-        file.items.extend(more.items);
+        quote!(#file #more)
     }
 
     /// The value of `Program::SPLITTING`, and the items that it needs.
