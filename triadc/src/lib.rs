@@ -49,7 +49,7 @@ pub enum Scheduler {
     /// The fast one.
     #[default]
     Tuned,
-    /// A plain binary heap, to test the other against.
+    /// A plain binary heap, with no shortcuts in sending or assigning, to test the other against.
     Reference,
 }
 

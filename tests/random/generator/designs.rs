@@ -33,8 +33,8 @@ impl Generator {
         body.push(format!("graph {graph};\nlet {}() be {graph}", model.name));
         body.extend(self.statements(0..=2));
         body.push(self.fill(&format!("observe {graph}.$H.turns as \"turns\"")));
-        body.extend(several(1..=2, || {
-            let on = condition.as_ref().map(|it| format!(" on {it}{{answer}}"));
+        body.extend(several(1..=1 + u32::from(condition.is_none()), || {
+            let on = condition.as_ref().map(|it| format!(" on {}", several(1..=2, || format!("{it}{{answer}}")).join(", ")));
             self.fill(&format!("simulate {graph}{}{until}", on.unwrap_or_default()))
         }));
         body.push("print answer, \" \", Result(\"turns\", \"count\")".into());

@@ -3,6 +3,9 @@
 use super::*;
 use Type::*;
 
+/// Integers that may well end the run, so that errors are compared too.
+const MAY_FAIL: &[&str] = &["($i * $i)", "($i div $i)", "((integer)$a)", "StrToInt($s)"];
+
 /// The operators and casts that give a type. `$T` is that type.
 fn forms(ty: &Type) -> &'static [&'static str] {
     match ty {
@@ -11,6 +14,7 @@ fn forms(ty: &Type) -> &'static [&'static str] {
             "($i - $i)",
             "($i + $i - $i mod 9 * $k)",
             "(-$i)",
+"($i mod 99 * $k − 1)",
             "($i div $k)",
             "($i % $k)",
             "($k ^ $k)",
@@ -48,6 +52,7 @@ fn forms(ty: &Type) -> &'static [&'static str] {
             "($a $= $i)",
             "($i in [$i, $n])",
             "($i in [])",
+            "($S in [nil, $S])",
             "((boolean)(notype)$b)",
         ],
         Char => &["((char)(64 + $k))", "((char)(notype)$c)", "(\"abя\" + $t)[$j]"],
@@ -64,7 +69,7 @@ fn forms(ty: &Type) -> &'static [&'static str] {
 fn alternatives(hole: char) -> &'static [&'static str] {
     match hole {
         '<' => &["<", "<=", ">", ">=", "=", "!="],
-        '=' => &["=", "!=", "<>"],
+        '=' => &["=", "=", "!=", "<>", "≠"],
         // Any number, a finite one, one in (0, 1], and a delay.
         'n' => &["$i", "$r"],
         'f' => &["Tame($r)", "($i mod 50 / 4)", "2.5"],
@@ -140,7 +145,8 @@ impl Generator {
             return Some(format!("ListTake({list})"));
         }
         match fastrand::u32(..10) {
-            0..3 if self.scope.functions.iter().any(|it| it.result == *ty) => self.call(Some(ty)),
+            _ if *ty == Integer && one_in(150) => Some(self.fill_any(MAY_FAIL)),
+            0..3 if let Some(call) = self.part_of_call(ty) => Some(call),
             0..3 if *ty == Boolean => Some(self.comparison()),
             3..6 => self.builtin(|it| it == ty && ty.is_scalar()).map(
                 |(call, _)| self.operand(call, ty),
@@ -202,7 +208,8 @@ impl Generator {
             self.depth += 1;
             return call.expect("some built-in gives a value");
         }
-        let ty = self.any_type();
+        let in_scope = self.place(false, |it| *it != Graph).filter(|_| one_in(2));
+        let ty = in_scope.map_or_else(|| self.any_type(), |it| it.1);
         (self.expression(&ty), ty)
     }
 

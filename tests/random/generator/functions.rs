@@ -30,6 +30,7 @@ impl Generator {
     /// Declares them, and gives their list without its brackets.
     pub fn parameters(&mut self, types: &[Type], are_writable: bool) -> String {
         let entries = types.iter().map(|ty| match self.declare(ty, are_writable) {
+            name if ty.is_scalar() && one_in(5) => format!("{ty} {name} := {}", pick(ty.literals())),
             name if one_in(5) => format!("{name}: {ty}"),
             name => format!("{ty} {name}"),
         });
@@ -42,8 +43,10 @@ impl Generator {
 
     /// A function, or between a routine's sections a method.
     pub fn function(&mut self) -> String {
-        let result = if one_in(3) { pick(&[Void, Integer, Integer]) } else { self.any_type() };
-        let function = Function { name: self.name(), parameters: self.parameter_types(), result };
+        let result = if one_in(3) { pick(&[Void, Void, Integer, Integer, Integer, Graph]) } else { self.any_type() };
+        let mut parameters = self.parameter_types();
+        parameters.extend(one_in(12).then_some(Graph));
+        let function = Function { name: self.name(), parameters, result };
         let text = self.scoped(|this| this.function_text(&function));
         self.scope.functions.push(function);
         text
@@ -65,10 +68,18 @@ impl Generator {
         format!("function {name}({list}){annotation}{}endfunc", lines(&body))
     }
 
-    pub fn call(&mut self, result: Option<&Type>) -> Option<String> {
-        let fitting = self.scope.functions.iter().filter(|it| result.is_none_or(|ty| it.result == *ty));
-        let function = pick_any(fitting)?.clone();
-        Some(format!("{}({})", function.name, self.arguments(&function.parameters)))
+    pub fn call(&mut self, function: &Function) -> String {
+        format!("{}({})", function.name, self.arguments(&function.parameters))
+    }
+
+    /// A call, or an element or a field of its result.
+    pub fn part_of_call(&mut self, ty: &Type) -> Option<String> {
+        let functions = self.scope.functions.clone();
+        let parts = functions.iter().flat_map(|function| {
+            self.parts("", &function.result).into_iter().map(move |part| (function, part))
+        });
+        let (function, (selectors, _)) = pick_any(parts.filter(|(_, part)| part.1 == *ty))?;
+        Some(self.call(function) + &self.fill(&selectors))
     }
 
     /// The name of `Same`, which returns its argument, or of `Holding`, which puts it in a map.

@@ -23,8 +23,8 @@ pub struct Routine {
 
 impl Generator {
     pub fn routines(&mut self, items: &mut Vec<String>) -> Vec<Routine> {
-        let names = several(1..=2, || self.name());
-        let are_merged = names.len() == 2 && one_in(3);
+        let names = several(1..=1 + u32::from(one_in(2)), || self.name());
+        let are_merged = names.len() == 2 && one_in(6);
         let mut routines = Vec::new();
         for name in names {
             let write = |this: &mut Self| this.routine(name, items);
@@ -42,7 +42,7 @@ impl Generator {
             left.events.extend(right.events);
             left.has_poles |= right.has_poles;
         }
-        if one_in(4) {
+        if one_in(12) {
             let variant = self.scoped(|this| this.variant(&routines[0], items));
             routines.push(variant);
         }
@@ -179,7 +179,8 @@ impl Generator {
         self.enter(old);
         items.push(format!("{name} := {} + {};", old.name, self.event(&added)));
         items.push(self.fill(&format!("{name} := {name} + ({first} -> {} in $d);", added.name)));
-        items.push(match fastrand::u32(..4) {
+        items.push(match fastrand::u32(..5) {
+            2 => format!("{name} := {name} - ({first} -> {});", added.name),
             0 => format!("{name} := {name} - event;"),
             1 => format!("{name} := {name} - {};", new.events.remove(0).name),
             _ => {

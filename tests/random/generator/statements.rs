@@ -26,7 +26,7 @@ impl Generator {
             2..6 => self.assignment(),
             6..9 => self.change_of_collection(),
             9..12 => Some(self.fill_any(&["print $A", "print $A, \" \", $A"])),
-            12 => self.call(None),
+            12 => pick_any(self.scope.functions.clone()).map(|it| self.call(&it)),
             13 | 14 if may_nest => Some(self.conditional()),
             15 | 16 if may_nest => self.scoped(Self::repetition),
             17 if self.nesting > 0 => self.jump(),
@@ -45,7 +45,8 @@ impl Generator {
             Array(it) => format!("{} of {it}", self.fill_any(&["array[1..3]", "array[2 + $k]"])),
             _ => ty.to_string(),
         };
-        format!("{written} {}{value}", self.declare(&ty, true))
+        let other = (ty.starts_whole() && one_in(6)).then(|| self.declare(&ty, true) + ", ");
+        format!("{written} {}{}{value}", other.unwrap_or_default(), self.declare(&ty, true))
     }
 
     pub fn assignment(&mut self) -> Option<String> {

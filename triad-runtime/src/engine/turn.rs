@@ -131,7 +131,7 @@ impl<'c, P: Program> Turn<'c, P> {
     pub fn out(&mut self, message: P::Message, after: Option<f64>, line: Line) -> Result {
         let due = self.arrival(after, line)?;
         match self.ctx.sole_links.get(self.ctx.node as usize) {
-            Some(&(link, delay)) if link.to != NOBODY => {
+            Some(&(link, delay)) if P::Queue::SHORTCUTS && link.to != NOBODY => {
                 let due = if P::LINK_DELAYS { self.ctx.later(due, delay) } else { due };
                 self.send(message, link, due, line)
             }
@@ -151,6 +151,7 @@ impl<'c, P: Program> Turn<'c, P> {
         let (due, node) = (self.arrival(after, line)?, self.ctx.node);
         let first = ports.next();
         if let (Some(port), (0, Some(0))) = (first, ports.size_hint())
+            && P::Queue::SHORTCUTS
             && let links = self.ctx.network.leaving_port(node, port)
             && links.start + 1 == links.end
             && !self.ctx.is_closed(node, port)

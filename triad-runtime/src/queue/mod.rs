@@ -91,6 +91,9 @@ impl<E: Clone + Default> Entry<E> {
 /// "Now" is the caller's clock. It is never after the earliest entry, and it goes back
 /// only after `pop` has found the queue empty.
 pub trait Queue<E>: Default + Clone {
+    /// Whether a run on this queue may take shortcuts in sending.
+    const SHORTCUTS: bool = true;
+
     /// Adds an entry that is due strictly after now.
     fn push(&mut self, entry: Entry<E>);
 

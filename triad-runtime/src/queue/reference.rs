@@ -20,6 +20,8 @@ impl<E> Reference<E> {
 }
 
 impl<E: Clone + Default> Queue<E> for Reference<E> {
+    const SHORTCUTS: bool = false;
+
     fn push(&mut self, entry: Entry<E>) {
         self.pushed += 1;
         self.heap.push(Numbered { entry, number: self.pushed });

@@ -106,6 +106,7 @@ impl Code<'_> {
     fn in_place(&mut self, place: &Expr, value: &Expr) -> Option<Expr> {
         let can_grow = matches!(place.ty, Type::Text | Type::Set(_) | Type::Graph);
         if !can_grow
+            || self.g.scheduler == Scheduler::Reference
             || has_effect(place)
             || place.any(&|it| it.kind == Kind::Watched)
             || self.disturbs(value, place)

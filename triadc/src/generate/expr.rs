@@ -217,7 +217,7 @@ impl Code<'_> {
         let lengths = lengths.iter().map(|&length| number(length));
         match expr.ty {
             Type::Internal => quote!([#(#items),*]),
-            Type::Array(2.., _) => quote!(#ty::from_items([#(#lengths),*], vec![#(#items),*])),
+            Type::Array(2.., _) => quote!(#ty::from_items([#(#lengths),*], [#(#items),*].into())),
             _ if items.is_empty() => quote!(#ty::default()),
             _ => quote!(#ty::from([#(#items),*])),
         }

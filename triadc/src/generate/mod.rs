@@ -2,6 +2,7 @@
 //!
 //! Code is built with `quote`, parsed by `syn`, tidied, and printed by `prettyplease`. Every
 //! sub-expression is an invisible group, so the printer puts in exactly the parentheses needed.
+//! That does not reach into a macro's arguments, so no expression may stand in one.
 
 mod assign;
 mod code;

@@ -50,7 +50,7 @@ impl Generator<'_> {
                 const NAME: &'static str = #written;
 
                 fn parameters(&self) -> std::vec::Vec<(&'static str, rt::NoType)> {
-                    vec![#(#values),*]
+                    [#(#values),*].into()
                 }
 
                 fn body(self, ctx: &mut rt::World) -> rt::Result {

@@ -17,7 +17,7 @@ impl Generator<'_> {
         let routines =
             probes.iter().map(|&id| &self.names.routines[self.program.probes[id].routine].ty);
         let probes = probes.iter().map(|&id| number(id));
-        quote!(rt::Subject { name: #name, probes: &[#((#routines::KIND, #probes)),*], selectors: vec![#(#selectors),*], transient: #transient })
+        quote!(rt::Subject { name: #name, probes: &[#((#routines::KIND, #probes)),*], selectors: [#(#selectors),*].into(), transient: #transient })
     }
 
     pub(super) fn cell(&self, value: TokenStream, ty: &Type) -> TokenStream {

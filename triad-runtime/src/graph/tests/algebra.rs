@@ -1,6 +1,7 @@
 //! Random sequences of operations, checked against plain lists.
 
 use rand::RngExt;
+use std::collections::BTreeSet;
 
 use super::*;
 use crate::Line;
@@ -149,6 +150,63 @@ fn the_algebra_agrees_with_plain_lists() -> Result {
             for (graph, naive) in &pool {
                 assert_eq!(&Naive::of(graph), naive, "seed {seed}");
             }
+        }
+    }
+    Ok(())
+}
+
+fn any_graph(rng: &mut Stream) -> Result<Graph> {
+    let mut both = <(Graph, Naive)>::default();
+    for _ in 0..20 {
+        let other = both.clone();
+        both = step(both, &other, rng)?;
+    }
+    Ok(both.0)
+}
+
+/// The nodes, poles and arcs, without their order, routines or delays.
+fn shape(graph: &Graph) -> (BTreeSet<String>, BTreeSet<Place>, BTreeSet<[Place; 2]>) {
+    fn keys<K: Ord, V>(items: Vec<(K, V)>) -> BTreeSet<K> {
+        items.into_iter().map(|(key, _)| key).collect()
+    }
+    let Naive { nodes, poles, arcs } = Naive::of(graph);
+    (keys(nodes), keys(poles), keys(arcs))
+}
+
+#[test]
+fn the_laws_of_the_algebra_hold() -> Result {
+    let plus = |a: &Graph, b: &Graph| a.clone().union(b).unwrap();
+    let times = |a: &Graph, b: &Graph| a.clone().intersection(b).unwrap();
+    let minus = |a: &Graph, b: &Graph| a.clone().without_links(b).unwrap();
+    let empty = &Graph::default();
+    for seed in 0..300 {
+        let rng = &mut rng(seed);
+        let (g, h, k) = (&any_graph(rng)?, &any_graph(rng)?, &any_graph(rng)?);
+        let exact = [
+            (plus(&plus(g, h), k), plus(g, &plus(h, k))),
+            (times(&times(g, h), k), times(g, &times(h, k))),
+            (plus(g, g), g.clone()),
+            (times(g, g), g.clone()),
+            (plus(g, empty), g.clone()),
+            (plus(empty, g), g.clone()),
+            (minus(g, empty), g.clone()),
+            (times(g, empty), empty.clone()),
+            (minus(&minus(g, h), k), minus(g, &plus(h, k))),
+            (minus(&plus(g, h), k), plus(&minus(g, k), &minus(h, k))),
+        ];
+        for (law, (left, right)) in exact.iter().enumerate() {
+            assert_eq!(Naive::of(left), Naive::of(right), "exact law {law}, seed {seed}");
+        }
+        let in_shape = [
+            (plus(g, h), plus(h, g)),
+            (times(g, h), times(h, g)),
+            (plus(g, &times(g, h)), g.clone()),
+            (times(g, &plus(g, h)), g.clone()),
+            (times(g, &plus(h, k)), plus(&times(g, h), &times(g, k))),
+            (plus(g, &times(h, k)), times(&plus(g, h), &plus(g, k))),
+        ];
+        for (law, (left, right)) in in_shape.iter().enumerate() {
+            assert_eq!(shape(left), shape(right), "law {law} of shapes, seed {seed}");
         }
     }
     Ok(())
