@@ -146,13 +146,17 @@ impl Generator {
         }
         match fastrand::u32(..10) {
             _ if *ty == Integer && one_in(150) => Some(self.fill_any(MAY_FAIL)),
-            0..3 if let Some(call) = self.part_of_call(ty) => Some(call),
-            0..3 if *ty == Boolean => Some(self.comparison()),
+            0..3 if *ty != Boolean || one_in(3) => self.part_of_call(ty).or_else(|| self.operator(ty)),
+            0..3 => Some(self.comparison()),
             3..6 => self.builtin(|it| it == ty && ty.is_scalar()).map(
                 |(call, _)| self.operand(call, ty),
             ),
-            _ => pick_any(forms(ty)).map(|form| self.fill_for(form, ty)),
+            _ => self.operator(ty),
         }
+    }
+
+    fn operator(&mut self, ty: &Type) -> Option<String> {
+        pick_any(forms(ty)).map(|form| self.fill_for(form, ty))
     }
 
     fn comparison(&mut self) -> String {
