@@ -34,7 +34,9 @@ impl Generator {
         body.extend(self.statements(0..=2));
         body.push(self.fill(&format!("observe {graph}.$H.turns as \"turns\"")));
         body.extend(several(1..=1 + u32::from(condition.is_none()), || {
-            let on = condition.as_ref().map(|it| format!(" on {}", several(1..=2, || format!("{it}{{answer}}")).join(", ")));
+            let on = condition.as_ref().map(|it| {
+                format!(" on {}", several(1..=2, || format!("{it}{{answer}}")).join(", "))
+            });
             self.fill(&format!("simulate {graph}{}{until}", on.unwrap_or_default()))
         }));
         body.push("print answer, \" \", Result(\"turns\", \"count\")".into());
@@ -128,7 +130,11 @@ impl Generator {
         let arms = objects.iter().map(|object| {
             let mut arm = self.block();
             if object.entry.starts_with("polus") {
-                arm.push(format!("print message;\n{} {}", pick(&["interlock", "available"]), object.name));
+                arm.push(format!(
+                    "print message;\n{} {}",
+                    pick(&["interlock", "available"]),
+                    object.name
+                ));
             }
             format!("\n{}:{}", object.label, lines(&arm))
         });

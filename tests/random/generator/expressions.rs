@@ -14,7 +14,7 @@ fn forms(ty: &Type) -> &'static [&'static str] {
             "($i - $i)",
             "($i + $i - $i mod 9 * $k)",
             "(-$i)",
-"($i mod 99 * $k − 1)",
+            "($i mod 99 * $k − 1)",
             "($i div $k)",
             "($i % $k)",
             "($k ^ $k)",
@@ -60,7 +60,9 @@ fn forms(ty: &Type) -> &'static [&'static str] {
         Bit => &["($x & $x)", "($x | $x)", "(!$x)", "($x & ($x | $x))", "((bit)$k)", "((bit)$c)"],
         Any => &["((notype)$S)"],
         Set(_) => &["($T + $T)", "($T - $T)", "($T * $T)", "($T + $T - $T)"],
-        Graph => &["($g + $G)", "($g - $E)", "($g * $g)", "Delay($g, $d)", "($g + $G - node Spare)"],
+        Graph => {
+            &["($g + $G)", "($g - $E)", "($g * $g)", "Delay($g, $d)", "($g + $G - node Spare)"]
+        }
         _ => &[],
     }
 }
@@ -146,11 +148,13 @@ impl Generator {
         }
         match fastrand::u32(..10) {
             _ if *ty == Integer && one_in(150) => Some(self.fill_any(MAY_FAIL)),
-            0..3 if *ty != Boolean || one_in(3) => self.part_of_call(ty).or_else(|| self.operator(ty)),
+            0..3 if *ty != Boolean || one_in(3) => {
+                self.part_of_call(ty).or_else(|| self.operator(ty))
+            }
             0..3 => Some(self.comparison()),
-            3..6 => self.builtin(|it| it == ty && ty.is_scalar()).map(
-                |(call, _)| self.operand(call, ty),
-            ),
+            3..6 => self
+                .builtin(|it| it == ty && ty.is_scalar())
+                .map(|(call, _)| self.operand(call, ty)),
             _ => self.operator(ty),
         }
     }

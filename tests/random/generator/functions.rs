@@ -30,7 +30,9 @@ impl Generator {
     /// Declares them, and gives their list without its brackets.
     pub fn parameters(&mut self, types: &[Type], are_writable: bool) -> String {
         let entries = types.iter().map(|ty| match self.declare(ty, are_writable) {
-            name if ty.is_scalar() && one_in(5) => format!("{ty} {name} := {}", pick(ty.literals())),
+            name if ty.is_scalar() && one_in(5) => {
+                format!("{ty} {name} := {}", pick(ty.literals()))
+            }
             name if one_in(5) => format!("{name}: {ty}"),
             name => format!("{ty} {name}"),
         });
@@ -43,7 +45,11 @@ impl Generator {
 
     /// A function, or between a routine's sections a method.
     pub fn function(&mut self) -> String {
-        let result = if one_in(3) { pick(&[Void, Void, Integer, Integer, Integer, Graph]) } else { self.any_type() };
+        let result = if one_in(3) {
+            pick(&[Void, Void, Integer, Integer, Integer, Graph])
+        } else {
+            self.any_type()
+        };
         let mut parameters = self.parameter_types();
         parameters.extend(one_in(12).then_some(Graph));
         let function = Function { name: self.name(), parameters, result };

@@ -63,7 +63,11 @@ impl Generator {
             let parameter = format!("{ty} {} := {}", this.declare(&ty, true), pick(ty.literals()));
             let mut body = vec![this.fill(&format!("{name} := $C + $F($L) + $G"))];
             body.extend(structure.map(|it| format!("{name} := {name} + {it}()")));
-            this.scope.variables.push(Variable { name: name.clone(), ty: Graph, is_writable: true });
+            this.scope.variables.push(Variable {
+                name: name.clone(),
+                ty: Graph,
+                is_writable: true,
+            });
             body.extend(this.statements(0..=2));
             body.extend(inner.map(|inner| {
                 let link = format!("{name} := {name} + ($O <-> Site[1]) + (Site[2] -> $O)");
@@ -98,7 +102,9 @@ impl Generator {
     fn placement(&mut self, graph: &str, nodes: &str, routine: &Routine) -> String {
         let instance = self.instance(routine);
         let bindings = match routine.has_poles {
-            true => pick(&["", " <$I = $U, $U = $R[0:2]>", " <$R[0:1] = $R[1:2], $U = $U, $I = $I>"]),
+            true => {
+                pick(&["", " <$I = $U, $U = $R[0:2]>", " <$R[0:1] = $R[1:2], $U = $U, $I = $I>"])
+            }
             false => "",
         };
         let template = match fastrand::u32(..3) {
@@ -106,7 +112,9 @@ impl Generator {
             1 => format!("put {instance} on {graph}.{nodes}{bindings}"),
             _ => {
                 let it = self.name();
-                format!("routine {it};\nlet {instance} be {it};\nput {it} on {graph}.{nodes}{bindings}")
+                format!(
+                    "routine {it};\nlet {instance} be {it};\nput {it} on {graph}.{nodes}{bindings}"
+                )
             }
         };
         self.fill(&template)

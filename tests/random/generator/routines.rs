@@ -50,8 +50,12 @@ impl Generator {
     }
 
     fn routine(&mut self, name: String, items: &mut Vec<String>) -> Routine {
-        let mut routine =
-            Routine { name, parameters: self.parameter_types(), has_poles: one_in(2), ..Routine::default() };
+        let mut routine = Routine {
+            name,
+            parameters: self.parameter_types(),
+            has_poles: one_in(2),
+            ..Routine::default()
+        };
         routine.events = several(1..=2, || self.event_header());
         let list = self.parameters(&routine.parameters, true);
         let poles = if routine.has_poles { "(input $I; output $U; inout $R[3])" } else { "" };
@@ -59,7 +63,8 @@ impl Generator {
         self.enter(&routine);
         let mut initial = vec!["integer turns, calls".to_owned()];
         initial.extend(several(2..=3, || self.declaration()));
-        routine.variables = self.scope.variables.iter().filter(|it| it.is_writable).cloned().collect();
+        routine.variables =
+            self.scope.variables.iter().filter(|it| it.is_writable).cloned().collect();
         let mut sections = several(0..=2, || self.function());
         initial.extend([self.schedule(&routine), self.send(&routine)]);
         initial.extend(self.scoped(|this| this.statements(0..=1)));
@@ -94,7 +99,11 @@ impl Generator {
             self.scope.variables.push(Variable { name: name.into(), ty, is_writable: false });
         }
         if let [ty] = &self.messages.clone()[..] {
-            self.scope.variables.push(Variable { name: "got".into(), ty: ty.clone(), is_writable: true });
+            self.scope.variables.push(Variable {
+                name: "got".into(),
+                ty: ty.clone(),
+                is_writable: true,
+            });
             return format!("event ({ty} got);{}ende", self.event_body(None));
         }
         let case = self.case();

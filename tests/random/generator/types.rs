@@ -101,7 +101,8 @@ impl Type {
 
 impl Generator {
     pub fn new_type(&mut self, depth: usize) -> Type {
-        let inner = |this: &mut Self| Box::new(this.new_type(if one_in(2) { depth - 1 } else { 0 }));
+        let inner =
+            |this: &mut Self| Box::new(this.new_type(if one_in(2) { depth - 1 } else { 0 }));
         match fastrand::u32(..9) {
             0 | 1 if !self.records.is_empty() => Message(pick(&self.records)),
             _ if depth == 0 => pick(&SCALARS),

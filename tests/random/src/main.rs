@@ -1,5 +1,7 @@
 //! Runs the random program that `TRIAD_PROGRAM` names, as its own program would.
 
+// A warning about generated code is a fault of the compiler.
+#![deny(warnings)]
 // A model with names outside ASCII allows these in its module, but they count only here.
 #![allow(unused_attributes, confusable_idents, mixed_script_confusables, uncommon_codepoints)]
 

@@ -40,7 +40,8 @@ fn shortcuts_change_nothing_that_a_program_prints() {
     let (mut faults, mut finished) = (Vec::new(), 0);
     for &seed in SEEDS {
         let mut has_finished = true;
-        for options in ["--json -", "--seed 2 --warmup 0.5 --replications 2", "--seed 3 --trace -"] {
+        for options in ["--json -", "--seed 2 --warmup 0.5 --replications 2", "--seed 3 --trace -"]
+        {
             let [tuned, reference] = ["tuned", "reference"].map(|it| run(it, seed, options));
             let fault = fault(&tuned, &reference);
             faults.extend(fault.map(|it| format!("{FOLDER}/tuned_{seed}.tri {options}: {it}")));

@@ -276,6 +276,7 @@ impl Checker<'_> {
 
     /// Notes that `place` is changed, or reports that it cannot be.
     pub(super) fn assigns(&mut self, place: &Expr, span: Span) {
+        let place = if place.kind == Kind::WatchedArray { &place.operands[0] } else { place };
         let Some(id) = place.root() else {
             if !place.ty.is_error() {
                 self.report(unchangeable(place, span));
@@ -296,8 +297,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn assignment(&mut self, place: Expr, value: Expr, span: Span) -> Statement {
-        let is_taps = place.kind == Kind::WatchedArray;
-        self.assigns(if is_taps { &place.operands[0] } else { &place }, span);
+        self.assigns(&place, span);
         let mut lows = self.lows_of(&place).to_vec();
         // An array keeps its bounds when it is assigned, but a map's element is made anew.
         let is_new = place.kind == Kind::Element && matches!(place.operands[0].ty, Type::Map(..));

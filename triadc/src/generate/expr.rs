@@ -284,6 +284,16 @@ impl Code<'_> {
     /// Writes a call that changes a variable as a statement of its own, and names its result.
     pub fn change(&mut self, expr: &Expr, keep: bool) -> Option<Ident> {
         let (call, place) = match (&expr.kind, changed_place(expr)) {
+            // Each element is watched apart, so a copy is changed and then assigned.
+            (Kind::Operation(operation), Some(place)) if place.kind == Kind::WatchedArray => {
+                let (name, items) = (self.scope.fresh("items"), self.value(place));
+                let call = emit(operation, &[quote!(#name)], expr.line);
+                self.before.push(quote!(let mut #name = #items; #call;));
+                self.temporaries.push(name);
+                let copy = Kind::Temporary(self.temporaries.len() - 1);
+                self.assign(place, &Expr::leaf(copy, place.ty.clone()));
+                return None;
+            }
             (Kind::Operation(operation), Some(place)) => {
                 let place = self.settled(place, &expr.operands[1..]);
                 let mut operands = self.operands(

@@ -34,7 +34,12 @@ impl Generator<'_> {
     ) -> Option<TokenStream> {
         let variables = || fields.iter().map(|&id| (id, &self.program.variables[id]));
         let is_start_value = |value: &Expr| match value.constant() {
-            Some(Constant::Integer(0) | Constant::Boolean(false) | Constant::Bit(0) | Constant::Char('\0')) => true,
+            Some(
+                Constant::Integer(0)
+                | Constant::Boolean(false)
+                | Constant::Bit(0)
+                | Constant::Char('\0'),
+            ) => true,
             Some(Constant::Real(value)) => value.to_bits() == 0,
             _ => {
                 value.kind == Kind::Default
