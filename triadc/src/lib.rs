@@ -26,6 +26,7 @@ pub mod events;
 mod generate;
 mod ir;
 mod load;
+mod lookahead;
 #[doc(hidden)]
 pub mod parse;
 #[cfg(feature = "cli")]
@@ -69,7 +70,7 @@ pub enum Scheduler {
     /// The fast one.
     #[default]
     Tuned,
-    /// A plain binary heap, to test the other against.
+    /// A plain binary heap, with no shortcuts in sending or assigning, to test the other against.
     Reference,
 }
 

@@ -8,6 +8,7 @@ mod faults;
 mod limits;
 mod manual;
 mod order;
+mod parallel;
 mod pictures;
 
 use std::path::{Path, PathBuf};

@@ -28,7 +28,7 @@ pub fn main() -> ExitCode {
     let outcome = match (arguments.action, arguments.model.zip(arguments.output)) {
         (Some(Action::New { name }), _) => starter::create(&name),
         (Some(Action::Run { words }), _) => run(words),
-        (Some(Action::Build { model, output }), _) => build(&model, &output),
+        (Some(Action::Build { model, output, mpi }), _) => build(&model, &output, mpi),
         (Some(Action::Check { models }), _) => return ExitCode::from(check(&models)),
         (Some(Action::Graph(request)), _) => pictures::graph(&request),
         (Some(Action::Report { results, output }), _) => pictures::report(&results, &output),
@@ -53,9 +53,10 @@ fn write_crate(path: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn run(words: Vec<OsString>) -> Result<()> {
+fn run(mut words: Vec<OsString>) -> Result<()> {
+    let with_mpi = arguments::take_mpi(&mut words);
     let (path, options) = arguments::split_run(words)?;
-    let executable = executable(&Model::compile(&path)?)?;
+    let executable = executable(&Model::compile(&path)?, with_mpi)?;
     let mut command = Command::new(&executable);
     command.args(options);
     #[cfg(unix)]
@@ -73,7 +74,7 @@ fn run(words: Vec<OsString>) -> Result<()> {
     Err(error).at("run", &executable)
 }
 
-fn build(path: &Path, output: &Path) -> Result<()> {
+fn build(path: &Path, output: &Path, with_mpi: bool) -> Result<()> {
     let model = Model::compile(path)?;
     model.protect(output)?;
     let names_a_folder = output.to_string_lossy().ends_with(std::path::is_separator);
@@ -81,7 +82,7 @@ fn build(path: &Path, output: &Path) -> Result<()> {
         let message = format!("`{}` is not an ordinary file", output.display());
         return Err(Failure::usage(message).help("give `-o` the name that the program is to have"));
     }
-    let executable = executable(&model)?;
+    let executable = executable(&model, with_mpi)?;
     disk::replace(output, File::open(&executable).at("read", &executable)?, disk::EXECUTABLE)
 }
 
@@ -104,7 +105,7 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
     terminal::deliver(&script)
 }
 
-fn executable(model: &Model) -> Result<PathBuf> {
-    let project = project::cached(model, &model.entry()?);
+fn executable(model: &Model, with_mpi: bool) -> Result<PathBuf> {
+    let project = project::cached(model, &model.entry()?, with_mpi);
     Cache::open()?.executable(&project, model.path())
 }
