@@ -45,6 +45,7 @@ fn serve(
     prepare: Prepare,
 ) -> ExitCode {
     let request = Request::parse(model, parameters);
+    memory::watch(request.max_memory);
     #[cfg(feature = "mpi")]
     return job::run(request, sources, prepare);
     #[cfg(not(feature = "mpi"))]
@@ -77,7 +78,6 @@ fn experiment(
 }
 
 fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
-    memory::watch(request.max_memory);
     if request.wants_structure {
         return structure::print(request, prepare).map(|()| 0);
     }
