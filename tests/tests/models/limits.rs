@@ -16,7 +16,7 @@ fn confined(which: &str, size: u64, options: &str) -> Output {
 fn a_small_model_runs_and_a_vast_one_is_refused() {
     for (which, size, options, limit) in [
         ("recursion", 1 << 40, "", "200000 calls"),
-        ("hierarchy", 1 << 40, "--max-memory 0.3", "limit"),
+        ("hierarchy", 3000, "", "inner node's name"),
         ("array", 1 << 40, "", "200,000,000 items"),
         ("nodes", 1 << 40, "", "limit is 50000000"),
         ("links", 1 << 20, "", "limit is 200000000"),

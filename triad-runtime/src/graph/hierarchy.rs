@@ -32,6 +32,8 @@ impl Graph {
         limits::NODES.check(total(self.store.nodes.len() - nodes.len(), inner.nodes.len()))?;
         limits::POLES.check(total(self.store.poles.len(), inner.poles.len()))?;
         limits::ARCS.check(total(self.store.links.len(), inner.links.len()))?;
+        let longest = inner.nodes.iter().map(|(_, name)| name.len()).max();
+        limits::INNER_NAME.check(longest.unwrap_or(0) as u64)?;
         let routes = Routes::new(inner, gateways)?;
         self.reshape(|store| nodes.iter().try_for_each(|&node| store.open(node, inner, &routes)))
     }

@@ -13,6 +13,8 @@ pub(crate) const NAMES: Limit = Limit { most: 50_000_000, of: "nodes or poles" }
 pub(crate) const NODES: Limit = Limit { most: 50_000_000, of: "nodes" };
 pub(crate) const POLES: Limit = Limit { most: 200_000_000, of: "poles" };
 pub(crate) const ARCS: Limit = Limit { most: 200_000_000, of: "arcs (an edge is two)" };
+/// Each level of a hierarchy copies the names of those inside it, so this bounds its depth.
+pub(crate) const INNER_NAME: Limit = Limit { most: 10_000, of: "bytes in an inner node's name" };
 
 impl Limit {
     /// Gives `count` back if it is allowed.
