@@ -13,19 +13,16 @@ pub(super) struct Range<'e> {
 }
 
 impl Checker<'_> {
-    /// Also says whether the body may change `variable`.
+    /// Also says whether the body may change one of `inputs`.
     fn loop_body(
         &mut self,
         written: &[syntax::Statement],
-        variable: Option<VariableId>,
+        inputs: &[VariableId],
     ) -> (Block, bool) {
-        let changes = |this: &Self| {
-            let Some(variable) = variable.map(|id| &this.program.variables[id]) else { return 0 };
-            let function = this.frame.function.map(|id| &this.program.functions[id]);
-            let calls = function
-                .filter(|_| variable.storage == Storage::Member)
-                .map_or(0, |it| it.calls.len());
-            variable.assignments + calls
+        let changes = |this: &Self| -> usize {
+            let calls = this.frame.function.map_or(0, |id| this.program.functions[id].calls.len());
+            let inputs = inputs.iter().map(|&id| &this.program.variables[id]);
+            inputs.map(|it| it.assignments + calls * usize::from(it.storage == Storage::Member)).sum()
         };
         let before = changes(self);
         self.frame.loops += 1;
@@ -43,7 +40,7 @@ impl Checker<'_> {
         let condition = self.expect(condition, &Type::Boolean);
         Statement::While {
             condition,
-            body: self.loop_body(body, None).0,
+            body: self.loop_body(body, &[]).0,
             guard: Some(self.line(span)),
         }
     }
@@ -108,14 +105,17 @@ impl Checker<'_> {
             let step = this.coerce(step, &counter.ty, step_span);
             let step = this.positive_step(step, step_span, &mut block);
             let bound = this.number(range.to);
-            let bound_may_move =
-                bound.ty == Type::Real || place.root().is_some_and(|id| bound.mentions(id));
+            let bound_may_move = bound.ty == Type::Real
+                || bound.any(&|it| matches!(it.kind, Kind::Call(_) | Kind::Watched))
+                || place.root().is_some_and(|id| bound.mentions(id));
+            let mut inputs = Vec::from_iter(place.root());
+            bound.add_variables(&mut inputs);
             let (test, advance) = match range.downward {
                 true => (Binary::GreaterOrEqual, Binary::Subtract),
                 false => (Binary::LessOrEqual, Binary::Add),
             };
             let condition = this.binary(counter.clone(), test, bound, span);
-            let (mut body, is_reset) = this.loop_body(body, place.root());
+            let (mut body, is_reset) = this.loop_body(body, &inputs);
             let may_not_end = is_reset || bound_may_move || counter.ty == Type::Real;
             let next = this.binary(counter, advance, step, span);
             body.push(this.assignment(place.clone(), convert::convert(next, &place.ty), name.span));
@@ -188,7 +188,7 @@ impl Checker<'_> {
                 }
                 None => this.bind_local(name, element),
             };
-            let (body, snapshot) = this.loop_body(body, collection.root());
+            let (body, snapshot) = this.loop_body(body, collection.root().as_slice());
             let is_own_counter = matches!(&block[..], [Statement::Assign(counter, _)] if counter.root() == collection.root());
             block.extend(body);
             Statement::Foreach { variable, collection, body: block, snapshot: snapshot || is_own_counter }

@@ -175,6 +175,13 @@ impl Expr {
         self.any(&|it| it.kind == Kind::Variable(variable))
     }
 
+    pub fn add_variables(&self, variables: &mut Vec<VariableId>) {
+        if let Kind::Variable(id) = self.kind {
+            variables.push(id);
+        }
+        self.operands.iter().for_each(|operand| operand.add_variables(variables));
+    }
+
     /// The variable that this is, or is a part of.
     pub fn root(&self) -> Option<VariableId> {
         match self.kind {
