@@ -52,6 +52,8 @@ pub mod math;
 pub mod network;
 mod observe;
 #[doc(hidden)]
+pub mod parallel;
+#[doc(hidden)]
 pub mod queue;
 #[doc(hidden)]
 pub mod random;
@@ -72,6 +74,7 @@ pub use error::{Error, ErrorKind, Place, Result};
 #[cfg(feature = "experiments")]
 pub use experiment::Experiment;
 pub use observe::{Figures, Measure, Statistic, Window};
+pub use parallel::Workers;
 pub use scenario::{Model, Outcome, Scenario, SimulationOf};
 pub use value::{Array, List, Map, NoType, Set, Value};
 

@@ -6,6 +6,7 @@ mod experiments;
 mod faults;
 mod manual;
 mod order;
+mod parallel;
 mod pictures;
 
 use std::path::{Path, PathBuf};

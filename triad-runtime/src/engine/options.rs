@@ -1,6 +1,7 @@
 //! How a model is to be run.
 
 use super::{Monitor, Output, Trace};
+use crate::Workers;
 use crate::graph::Graph;
 use std::sync::{Arc, OnceLock};
 
@@ -27,6 +28,8 @@ pub struct Options {
     pub trace: Option<Trace>,
     /// Lets another thread follow the run, and stop it.
     pub monitor: Option<Arc<Monitor>>,
+    /// What each `simulate` may be spread over. A run that Rust code steps through is never split.
+    pub workers: Workers,
     /// Takes the graph of the first `simulate`, which then ends the work instead of running.
     pub structure: Option<Arc<OnceLock<Graph>>>,
 }
@@ -44,6 +47,7 @@ impl Default for Options {
             output: Output::Stdout,
             trace: None,
             monitor: None,
+            workers: Workers::default(),
             structure: None,
         }
     }

@@ -4,10 +4,13 @@
 //! its assignments. A *tap* is one probe on one node, with the indices of one element.
 
 mod cell;
+mod direct;
 mod gauge;
 mod observers;
 mod passing;
+mod share;
 mod sketch;
+mod span;
 mod statistic;
 mod sums;
 mod taps;
@@ -17,8 +20,12 @@ pub use cell::Cell;
 pub use observers::{Measure, Observation};
 pub(crate) use observers::{Observers, Reader};
 pub use passing::{all_taps, is_marked, mark_taps, only_tap, select_taps, shape_taps};
+pub(crate) use share::{Tallies, Taps};
 pub use statistic::{Figures, Statistic, Window};
 pub use taps::{Selector, Subject};
 pub use watch::{Audience, Condition, Tap, Watch};
 #[cfg(feature = "experiments")]
-pub(crate) use {statistic::no_statistic, sums::Sums};
+pub(crate) use {
+    statistic::no_statistic,
+    sums::{Moments, Sums},
+};

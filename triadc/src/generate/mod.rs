@@ -18,6 +18,7 @@ mod operands;
 mod probes;
 mod record;
 mod routine;
+mod split;
 mod statement;
 mod tidy;
 mod types;
@@ -94,11 +95,11 @@ impl<'p> Generator<'p> {
         let models = (0..program.models.len()).map(|id| self.model(id));
         let (messages, conditions, dispatch) =
             (self.messages(), self.conditions(), self.dispatch());
-        quote! {
+        self.with_splitting(quote! {
             use triad_runtime::{self as rt, prelude::*};
             #(#constants)* #(#records)* #(#functions)* #(#routines)* #(#monitors)* #(#models)*
             #messages #conditions #dispatch
-        }
+        })
     }
 
     fn uses(&self, traits: Traits) -> bool {
