@@ -71,9 +71,26 @@ impl Destination {
         matches!(self.target, Target::Stdout)
     }
 
-    /// Opens it for writing as the run goes.
-    pub fn stream(self) -> Result<Box<dyn Write>> {
-        self.target.open().map_err(|cause| failure(&self.path, cause))
+    /// The file that it would replace.
+    pub fn present_file(&self) -> Option<PathBuf> {
+        match &self.target {
+            Target::File(file) if file.exists() => Some(file.clone()),
+            _ => None,
+        }
+    }
+
+    /// Opens it for writing as the run goes. A file that is there already stays whole until the
+    /// second result is called, as the model may turn out to read it.
+    pub fn stream(self) -> Result<(Box<dyn Write>, Option<impl FnOnce() -> Result>)> {
+        let present = self.present_file();
+        let Self { path, target } = self;
+        let Some(file) = present else {
+            return Ok((target.open().map_err(|cause| failure(&path, cause))?, None));
+        };
+        let opened = draft(&file).and_then(|draft| Ok((draft.reopen()?, draft)));
+        let (writer, draft) = opened.map_err(|cause| failure(&path, cause))?;
+        let finish = move || persist(draft, &file).map_err(|cause| failure(&path, cause));
+        Ok((Box::new(writer), Some(finish)))
     }
 
     /// Puts what `write` writes in its place, in one step if it is a file.
@@ -81,11 +98,7 @@ impl Destination {
         let outcome = match self.target {
             Target::File(file) => draft(&file).and_then(|mut draft| {
                 write(draft.as_file_mut())?;
-                if let Ok(present) = fs::metadata(&file) {
-                    draft.as_file().set_permissions(present.permissions())?;
-                }
-                draft.as_file().sync_all()?;
-                Ok(draft.persist(&file).map(drop)?)
+                persist(draft, &file)
             }),
             other => other.open().and_then(|mut stream| write(&mut stream)),
         };
@@ -156,6 +169,14 @@ fn new_file(path: &Path) -> io::Result<PathBuf> {
 fn draft(file: &Path) -> io::Result<NamedTempFile> {
     let folder = file.parent().unwrap_or(file);
     tempfile::Builder::new().prefix(".triad-").make_in(folder, |path| File::create_new(path))
+}
+
+fn persist(draft: NamedTempFile, file: &Path) -> io::Result<()> {
+    if let Ok(present) = fs::metadata(file) {
+        draft.as_file().set_permissions(present.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(file).map(drop)?)
 }
 
 fn failure(path: &Path, cause: io::Error) -> Error {

@@ -75,20 +75,25 @@ fn experiment(
     experiment.check().map(|_| experiment)
 }
 
-fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
+fn run(mut request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
     if request.wants_structure {
         return structure::print(request, prepare).map(|()| 0);
     }
     let started = Instant::now();
     let points = sweep::points(&request.settings, &request.sweeps)?;
     let [json, csv, series, trace] = Destination::check_all(&request.files, sources)?;
-    let has_table = ![&json, &csv, &series, &trace].into_iter().flatten().any(|it| it.is_stdout());
+    let destinations = [&json, &csv, &series, &trace].into_iter().flatten();
+    let has_table = !destinations.clone().any(|it| it.is_stdout());
+    request.options.destinations = destinations.filter_map(Destination::present_file).collect();
 
     let bar = Bar::new();
     let mut experiment = experiment(&request, &points, prepare)?.output(bar.output());
+    let mut finish_trace = None;
     if let Some(trace) = trace {
         experiment.is_trace_printed = trace.is_stdout();
-        experiment = experiment.trace(request.filter, bar.around(trace.stream()?));
+        let writer;
+        (writer, finish_trace) = trace.stream()?;
+        experiment = experiment.trace(request.filter, bar.around(writer));
     }
     let is_pressed = interrupt::catch(request.options.workers.has_ranks());
     let results = run_and_tell_usage(experiment, &mut |progress| {
@@ -96,6 +101,8 @@ fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
         if is_pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     drop(bar);
+    let is_misused = results.as_ref().is_err_and(|error| error.kind() == ErrorKind::Usage);
+    let traced = finish_trace.filter(|_| !is_misused).map_or(Ok(()), |finish| finish());
     let (results, usage) = results?;
 
     // One output that fails must not cost the user the others.
@@ -104,6 +111,7 @@ fn run(request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
     let mut outcomes = Vec::from(formats.map(|(destination, format)| {
         destination.map_or(Ok(()), |it| it.replace(&|writer| format(&results, writer)))
     }));
+    outcomes.push(traced);
     if has_table {
         outcomes.push(io::stdout().write_all(table::draw(&results).as_bytes()).map_err(unwritten));
     }

@@ -3,6 +3,7 @@
 use super::{Monitor, Output, Trace};
 use crate::Workers;
 use crate::graph::Graph;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// The settings of one run, apart from the model's parameters.
@@ -26,6 +27,8 @@ pub struct Options {
     pub output: Output,
     /// Who is told of each event.
     pub trace: Option<Trace>,
+    /// The files that results will replace, as canonical paths. The model is refused them as data.
+    pub destinations: Vec<PathBuf>,
     /// Lets another thread follow the run, and stop it.
     pub monitor: Option<Arc<Monitor>>,
     /// What each `simulate` may be spread over. A run that Rust code steps through is never split.
@@ -46,6 +49,7 @@ impl Default for Options {
             max_loop: 1_000_000_000,
             output: Output::Stdout,
             trace: None,
+            destinations: Vec::new(),
             monitor: None,
             workers: Workers::default(),
             structure: None,

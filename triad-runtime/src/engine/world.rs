@@ -97,7 +97,7 @@ impl World {
             #[cfg(feature = "recursion")]
             depth: 0,
             #[cfg(feature = "tables")]
-            files: crate::Files::default(),
+            files: crate::Files::avoiding(&options.destinations),
             last_run: None,
             simulates: 0,
         })

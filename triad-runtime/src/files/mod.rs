@@ -11,6 +11,7 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -36,6 +37,7 @@ pub trait Row: Value {
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     by_path: HashMap<String, Loaded>,
+    destinations: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,10 @@ struct Loaded {
 }
 
 impl Files {
+    pub(crate) fn avoiding(destinations: &[PathBuf]) -> Self {
+        Self { by_path: HashMap::new(), destinations: destinations.to_vec() }
+    }
+
     /// `ReadLines`: the file's lines, without their ends.
     pub fn read_lines(&mut self, path: &str) -> Result<List<Text>> {
         self.parsed(path, |text| {
@@ -67,6 +73,12 @@ impl Files {
     ) -> Result<List<T>> {
         let file = match self.by_path.get_mut(path) {
             Some(file) => file,
+            None if std::fs::canonicalize(path).is_ok_and(|it| self.destinations.contains(&it)) => {
+                let error = Error::usage(format!(
+                    "results would replace \"{path}\", which the model reads"
+                ));
+                return Err(error.with_help("write them to another file"));
+            }
             None => {
                 let text = load(path)
                     .map_err(|cause| Error::new(format!("cannot read \"{path}\": {cause}")))?;

@@ -21,16 +21,23 @@ struct Wide {
 impl Wide {
     #[inline(always)]
     fn add(&mut self, low: u128, high: u128) {
-        let (sum, carry) = self.low.overflowing_add(low);
-        (self.low, self.high) = (sum, self.high + high + u128::from(carry));
+        let carries;
+        (self.low, carries) = self.low.overflowing_add(low);
+        self.high += high;
+        if carries {
+            self.carry();
+        }
     }
 
     #[inline(always)]
     fn add_product(&mut self, value: u128, weight: u64) {
+        if weight == 1 {
+            return self.add(value, 0);
+        }
         let [low, high] = [value as u64, (value >> 64) as u64];
         let [low, high] = [low, high].map(|half| u128::from(half) * u128::from(weight));
-        self.add(low, 0);
-        self.add(high << 64, high >> 64);
+        let middle = high + (low >> 64);
+        self.add(middle << 64 | u128::from(low as u64), middle >> 64);
     }
 
     #[cold]
@@ -49,7 +56,15 @@ struct Bin {
     squares: Wide,
 }
 
-/// Weights other than 1 are not mixed with [`add`](Self::add), which counts on room in its sums.
+impl Bin {
+    #[inline(always)]
+    fn add(&mut self, whole: u64, weight: u64) {
+        let whole = u128::from(whole);
+        self.sum.add(whole * u128::from(weight), 0);
+        self.squares.add_product(whole * whole, weight);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Sums {
     positive: Span<Bin>,
@@ -78,39 +93,42 @@ impl Default for Sums {
 impl Sums {
     #[inline(always)]
     pub fn add(&mut self, value: f64) {
+        self.count += 1;
+        self.accumulate(value, 1);
+    }
+
+    #[inline(always)]
+    pub fn add_weighted(&mut self, value: f64, weight: u64) {
+        self.weight += u128::from(weight);
+        self.accumulate(value, weight);
+    }
+
+    #[inline(always)]
+    fn accumulate(&mut self, value: f64, weight: u64) {
+        self.widen(value, value);
         let bits = value.to_bits();
         // The sign, zero and infinity all give keys that no bin has.
         match self.positive.get_mut((bits >> FRACTION_BITS) as usize) {
-            Some(bin) if value >= self.min && value <= self.max => {
-                let whole = u128::from((bits % LEADING_ONE) | LEADING_ONE);
-                self.count += 1;
-                bin.sum.low += whole;
-                let carries;
-                (bin.squares.low, carries) = bin.squares.low.overflowing_add(whole * whole);
-                if carries {
-                    bin.squares.carry();
-                }
-            }
-            _ => self.add_weighted(value, 1),
+            Some(bin) => bin.add((bits % LEADING_ONE) | LEADING_ONE, weight),
+            None if value == 0.0 => {}
+            None => self.accumulate_rare(value, weight),
         }
     }
 
+    #[cold]
     #[inline(never)]
-    pub fn add_weighted(&mut self, value: f64, weight: u64) {
-        self.weight += u128::from(weight);
-        self.widen(value, value);
+    fn accumulate_rare(&mut self, value: f64, weight: u64) {
         if !value.is_finite() {
             self.beyond += value;
-        } else if value != 0.0 {
-            let bits = value.abs().to_bits();
-            let (key, whole) = match (bits >> FRACTION_BITS) as usize {
-                0 => (1, u128::from(bits)),
-                key => (key, u128::from((bits % LEADING_ONE) | LEADING_ONE)),
-            };
-            let bin = if value > 0.0 { &mut self.positive } else { &mut self.negative }.entry(key);
-            bin.sum.add(whole * u128::from(weight), 0);
-            bin.squares.add_product(whole * whole, weight);
+            return;
         }
+        let bits = value.abs().to_bits();
+        let (key, whole) = match (bits >> FRACTION_BITS) as usize {
+            0 => (1, bits),
+            key => (key, (bits % LEADING_ONE) | LEADING_ONE),
+        };
+        let side = if value > 0.0 { &mut self.positive } else { &mut self.negative };
+        side.entry(key).add(whole, weight);
     }
 
     #[inline(always)]

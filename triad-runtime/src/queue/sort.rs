@@ -51,12 +51,9 @@ impl<E: Clone + Default> Sorter<E> {
     /// Empties the batch onto `stack`, whose entries must all be due to leave later.
     #[inline(never)]
     pub fn sort_onto(&mut self, stack: &mut Vec<Entry<E>>) {
-        if self.batch.is_sorted_by(|first, second| first.key() <= second.key()) {
-            self.batch.reverse();
-            if stack.is_empty() {
-                return std::mem::swap(stack, &mut self.batch);
-            }
-            return stack.append(&mut self.batch);
+        if self.batch.is_sorted_by(|first, second| !second.precedes(first)) {
+            stack.extend(self.batch.iter_mut().rev().map(Entry::take));
+            return self.batch.clear();
         }
         let below = stack.len();
         stack.resize(below + self.batch.len(), Entry::default());

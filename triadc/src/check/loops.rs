@@ -14,15 +14,13 @@ pub(super) struct Range<'e> {
 
 impl Checker<'_> {
     /// Also says whether the body may change one of `inputs`.
-    fn loop_body(
-        &mut self,
-        written: &[syntax::Statement],
-        inputs: &[VariableId],
-    ) -> (Block, bool) {
+    fn loop_body(&mut self, written: &[syntax::Statement], inputs: &[VariableId]) -> (Block, bool) {
         let changes = |this: &Self| -> usize {
             let calls = this.frame.function.map_or(0, |id| this.program.functions[id].calls.len());
             let inputs = inputs.iter().map(|&id| &this.program.variables[id]);
-            inputs.map(|it| it.assignments + calls * usize::from(it.storage == Storage::Member)).sum()
+            inputs
+                .map(|it| it.assignments + calls * usize::from(it.storage == Storage::Member))
+                .sum()
         };
         let before = changes(self);
         self.frame.loops += 1;

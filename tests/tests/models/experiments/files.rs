@@ -76,6 +76,21 @@ fn a_source_is_never_overwritten() {
     folder.fails(2, "desk --json other.tri", "source of a model");
 }
 
+#[test]
+fn a_data_file_is_never_overwritten() {
+    let folder = Folder::new();
+    let data = fs::read_to_string(root().join("examples/cities.csv")).unwrap();
+    fs::write(folder.path("cities.csv"), &data).unwrap();
+    for option in ["--csv", "--trace"] {
+        let mut command = crate::model("examples/network.tri");
+        let output = command.current_dir(folder.path("")).args([option, "./cities.csv"]).output();
+        let output = output.unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(text(&output.stderr).contains("which the model reads"));
+        assert_eq!(folder.read("cities.csv"), data);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn links_and_standard_streams_are_written_through() {
