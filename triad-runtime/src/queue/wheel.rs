@@ -16,8 +16,6 @@ const SHALLOW: usize = 32;
 const SHALLOW_INSTANT: usize = 4;
 /// With no more entries than this, the wheel goes back to being a sorted array.
 const HANDFUL: usize = 20;
-/// With fewer entries than this, a held one would too often be the next.
-const HOLD_FROM: usize = 3;
 
 /// A timing wheel that adapts to the number of entries and to their delays.
 #[derive(Clone)]
@@ -29,6 +27,8 @@ pub struct Wheel<E> {
     held: Option<Entry<E>>,
     /// Before this time, `open` alone decides what is next.
     clear_until: u64,
+    /// The same, were nothing held.
+    unheld_until: u64,
     limit: u64,
     buckets: Buckets<E>,
     instants: Instants<E>,
@@ -43,6 +43,7 @@ impl<E: Default> Default for Wheel<E> {
             open_end: u64::MAX,
             held: None,
             clear_until: u64::MAX,
+            unheld_until: u64::MAX,
             limit: u64::MAX,
             buckets: Buckets::default(),
             instants: Instants::default(),
@@ -58,8 +59,13 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
         let Entry { time, node, origin, event } = entry;
         if time > self.open_end {
             self.buckets.push(Entry { time, node, origin, event });
-        } else if self.open.len() < HOLD_FROM && self.held.is_none() {
-            insert(&mut self.open, Entry { time, node, origin, event });
+        } else if self.held.is_none() && self.open.len() <= SHALLOW {
+            self.hold(Entry { time, node, origin, event });
+        } else if self.open.is_empty() {
+            if let Some(held) = self.held.take() {
+                self.open.push(held);
+            }
+            self.hold(Entry { time, node, origin, event });
         } else {
             *self.open_slot(time, node, origin) = event;
         }
@@ -85,14 +91,24 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
 
     #[inline(always)]
     fn set_limit(&mut self, limit: u64) {
-        // It rises again when the wheel next settles.
+        // They rise again when the wheel next settles.
         (self.limit, self.clear_until) = (limit, self.clear_until.min(limit));
+        self.unheld_until = self.unheld_until.min(limit);
     }
 
     #[inline(always)]
     fn next(&mut self) -> Option<Entry<E>> {
-        let is_clear = self.open.last().is_some_and(|top| top.time < self.clear_until);
-        if is_clear || self.bring_next() { self.open.pop() } else { None }
+        let top = self.open.last().map_or(u64::MAX, |top| top.time);
+        if top >= self.clear_until {
+            if let Some(held) = self.held.take_if(|held| held.time < top.min(self.unheld_until)) {
+                self.clear_until = self.unheld_until;
+                return Some(held);
+            }
+            if !self.bring_next() {
+                return None;
+            }
+        }
+        self.open.pop()
     }
 
     fn earliest(&mut self) -> u64 {
@@ -121,7 +137,14 @@ impl<E: Clone + Default> Wheel<E> {
         if let Some(held) = self.held.take() {
             insert(&mut self.open, held);
         }
-        self.clear_until = if self.instants.is_empty() { self.limit.saturating_add(1) } else { 0 };
+        self.unheld_until = if self.instants.is_empty() { self.limit.saturating_add(1) } else { 0 };
+        self.clear_until = self.unheld_until;
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, entry: Entry<E>) -> &mut E {
+        self.clear_until = self.unheld_until.min(entry.time);
+        &mut self.held.insert(entry).event
     }
 
     /// Whether at most `depth` entries of `open` come before `entry`.
@@ -134,9 +157,8 @@ impl<E: Clone + Default> Wheel<E> {
     fn open_slot(&mut self, time: u64, node: u32, origin: u32) -> &mut E {
         let entry = Entry { time, node, origin, event: E::default() };
         self.settle();
-        if self.open_end == u64::MAX && (HOLD_FROM..=SHALLOW).contains(&self.open.len()) {
-            self.clear_until = self.clear_until.min(time);
-            &mut self.held.insert(entry).event
+        if self.open.len() <= SHALLOW {
+            self.hold(entry)
         } else if self.is_within(SHALLOW, &entry) {
             insert(&mut self.open, entry)
         } else {
@@ -182,7 +204,7 @@ impl<E: Clone + Default> Wheel<E> {
             insert(&mut self.open, entry);
         } else {
             self.instants.push(entry);
-            self.clear_until = 0;
+            (self.clear_until, self.unheld_until) = (0, 0);
         }
     }
 
