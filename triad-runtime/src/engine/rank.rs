@@ -11,14 +11,15 @@ use crate::queue::Queue;
 use crate::{AtLine, Result};
 use std::ops::Range;
 
-/// So many events of other processes' nodes may wait to be dropped, or as many as its own.
+/// So many events of other processes' nodes may wait to be dropped, or a quarter of its own.
 const STRAYS: u64 = 1 << 16;
 
 impl<P: Divisible> Simulation<P> {
     /// Says whether the statistics could start.
     pub(super) fn begin_as_rank(&mut self, own: Range<u32>, sends: &mut Sends) -> Result<bool> {
         let (network, ctx) = (self.ctx.network.clone(), &mut self.ctx);
-        let mut drop_at = STRAYS;
+        ctx.border.foreign = (0..network.node_count()).map(|node| !own.contains(&node)).collect();
+        let (mut drop_at, mut posted) = (STRAYS, 0);
         // Sizing arrays has no effects but errors, and those come before any `initial` section.
         for is_rehearsal in [true, false] {
             for node in 0..network.node_count() {
@@ -36,14 +37,16 @@ impl<P: Divisible> Simulation<P> {
                 turn.queue_handed();
                 program.sends(at, sends);
                 sends.end_node();
-                if ctx.pending() >= drop_at || node + 1 == network.node_count() {
+                posted += ctx.border.outbox.drain(..).count() as u64;
+                let queued = ctx.pending().saturating_sub(posted);
+                if queued >= drop_at || node + 1 == network.node_count() {
                     let mut kept = 0;
                     ctx.queue.retain(|entry| {
                         let is_own = own.contains(&entry.node);
                         kept += u64::from(is_own);
                         is_own
                     });
-                    drop_at = ctx.pending() + kept.max(STRAYS);
+                    drop_at = queued + STRAYS.max(kept / 4);
                 }
             }
         }

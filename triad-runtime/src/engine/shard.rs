@@ -3,7 +3,7 @@
 //! This is compiled again for each model that may be split, so it is kept small.
 
 use super::{Context, Pending, Placement, Program, Setup, Simulation, World};
-use crate::parallel::{Divisible, Letter, Sends};
+use crate::parallel::{Divisible, Letter, Owners, Sends};
 use crate::queue::{Entry, Queue};
 use crate::{Error, Result, Run};
 use std::mem::take;
@@ -52,11 +52,15 @@ pub(crate) trait Shard: Send {
 
     fn without_nodes(&self, world: World) -> Box<dyn Shard>;
 
-    /// Says which nodes' messages are to be posted.
-    fn set_foreign(&mut self, foreign: Vec<bool>);
+    /// Says which nodes are foreign, and whether messages to the others are posted too.
+    fn set_foreign(&mut self, foreign: Vec<bool>, posts_all: bool);
 
-    /// Puts the posted messages in their owners' letters, and gives the time of the earliest.
-    fn post(&mut self, owners: &[u16], letters: &mut [Letter]) -> u64;
+    /// Sorts the posted messages by their owners, and gives the time of the earliest. Those for
+    /// worker `own` are queued at once.
+    fn sort_mail(&mut self, owners: Owners, own: usize, workers: usize) -> u64;
+
+    /// Puts the sorted messages in their letters, and counts them.
+    fn post(&mut self, letters: &mut [Letter]) -> u64;
 
     fn receive(&mut self, letters: &mut [Letter]);
 
@@ -148,22 +152,30 @@ impl<P: Divisible> Shard for Simulation<P> {
         Box::new(Self::new(P::default(), Context::new(world)))
     }
 
-    fn set_foreign(&mut self, foreign: Vec<bool>) {
-        self.ctx.border.foreign = foreign;
+    fn set_foreign(&mut self, foreign: Vec<bool>, posts_all: bool) {
+        (self.ctx.border.foreign, self.ctx.border.posts_all) = (foreign, posts_all);
     }
 
-    fn post(&mut self, owners: &[u16], letters: &mut [Letter]) -> u64 {
+    fn sort_mail(&mut self, owners: Owners, own: usize, workers: usize) -> u64 {
         let border = &mut self.ctx.border;
         let mut bags = take(&mut border.bags);
-        bags.resize_with(letters.len(), Vec::new);
-        let (count, mut earliest) = (border.outbox.len(), u64::MAX);
+        bags.resize_with(workers, Vec::new);
+        let (count, mut earliest) = (border.outbox.len() as u64, u64::MAX);
         for entry in border.outbox.drain(..) {
             earliest = earliest.min(entry.time);
-            bags[usize::from(owners[entry.node as usize])].push(entry);
+            bags[owners.of(entry.node)].push(entry);
         }
-        letters.iter_mut().zip(bags).for_each(|(letter, bag)| letter.put(bag));
-        self.ctx.options.max_pending = self.ctx.options.max_pending.saturating_sub(count as u64);
+        self.enqueue(&mut bags[own]);
+        self.ctx.options.max_pending = self.ctx.options.max_pending.saturating_sub(count);
+        self.ctx.border.bags = bags;
         earliest
+    }
+
+    fn post(&mut self, letters: &mut [Letter]) -> u64 {
+        let bags = &mut self.ctx.border.bags;
+        let count = bags.iter().map(|bag| bag.len() as u64).sum();
+        letters.iter_mut().zip(bags.drain(..)).for_each(|(letter, bag)| letter.put(bag));
+        count
     }
 
     fn receive(&mut self, letters: &mut [Letter]) {

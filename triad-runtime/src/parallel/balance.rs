@@ -43,7 +43,7 @@ pub(super) struct Balance {
 impl Balance {
     pub fn new(costs: Costs) -> Self {
         let (noted, loads) = (Instant::now(), Vec::new());
-        Self { costs, noted, events: 0, credit: 0.0, loads, patience: 1.0, is_blind: true }
+        Self { costs, noted, events: 0, credit: 0.0, loads, patience: 4.0, is_blind: true }
     }
 
     pub fn note(&mut self, reports: &[Report], all: &Report, is_window: bool) {
@@ -89,7 +89,8 @@ impl Balance {
             });
         let (owners, excess) = layout.share(samples.len(), &loads.collect::<Vec<_>>());
         let is_better = excess < WORTHWHILE * greatest / mean;
-        self.patience *= if is_better { 1.25 } else { 2.0 };
+        // Busy cores look like an uneven load, and must not keep nodes moving.
+        self.patience *= 2.0;
         // The first owners were chosen blindly, so what they have lost is forgiven.
         if is_better && std::mem::take(&mut self.is_blind) {
             self.credit = self.credit.max(0.0);

@@ -17,6 +17,8 @@ const FEW_CUT: u64 = 16;
 pub(super) struct Assignment {
     /// By node.
     pub owners: Vec<u16>,
+    /// If the owners rise with the nodes: the first node of each worker after the leader.
+    pub starts: Option<Vec<u32>>,
     pub lookahead: u64,
     /// Whether a worker posts its messages to itself too. That spares it a test whose outcome
     /// cannot be predicted, but is right only if none can arrive within its window.
@@ -25,7 +27,36 @@ pub(super) struct Assignment {
     pub is_interleaved: bool,
     pub prints: bool,
 }
-crate::packed!(Assignment: owners, lookahead, posts_all, is_interleaved, prints);
+crate::packed!(Assignment: owners, starts, lookahead, posts_all, is_interleaved, prints);
+
+impl Assignment {
+    /// For owners who will not run a window.
+    pub fn idle(owners: Vec<u16>) -> Arc<Self> {
+        let (starts, posts_all, is_interleaved, prints) = Default::default();
+        Arc::new(Self { owners, starts, lookahead: 1, posts_all, is_interleaved, prints })
+    }
+
+    pub fn owners(&self) -> Owners<'_> {
+        self.starts.as_deref().map_or(Owners::Table(&self.owners), Owners::Starts)
+    }
+}
+
+/// Finds a node's owner, if it can without a table that would crowd the processor's cache.
+#[derive(Clone, Copy)]
+pub(crate) enum Owners<'o> {
+    Table(&'o [u16]),
+    Starts(&'o [u32]),
+}
+
+impl Owners<'_> {
+    #[inline(always)]
+    pub fn of(self, node: u32) -> usize {
+        match self {
+            Self::Table(owners) => owners[node as usize].into(),
+            Self::Starts(starts) => starts.partition_point(|&start| start <= node),
+        }
+    }
+}
 
 pub(super) struct Layout {
     network: Arc<Network>,
@@ -184,10 +215,13 @@ impl Layout {
     pub fn assign(&self, owners: Vec<u16>) -> Assignment {
         let Survey { cut, all, least_cut, least, has_instants } = self.survey(&owners);
         let is_scattered = self.sends.anywhere().is_some() || cut * FEW_CUT > all;
+        let start = |worker| owners.partition_point(|&owner| owner < worker) as u32;
+        let last = owners.last().filter(|_| owners.is_sorted());
         Assignment {
+            starts: last.map(|&last| (1..=last).map(start).collect()),
             lookahead: least_cut,
             posts_all: is_scattered && least == least_cut,
-            is_interleaved: has_instants && !owners.is_sorted(),
+            is_interleaved: has_instants && last.is_none(),
             prints: self.sends.prints,
             owners,
         }

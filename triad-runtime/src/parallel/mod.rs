@@ -40,6 +40,7 @@ pub use bounds::Bounds;
 #[cfg(feature = "mpi")]
 pub(crate) use cluster::{Cluster, Membership, Notice};
 pub(crate) use journal::Journal;
+pub(crate) use layout::Owners;
 pub use pack::Pack;
 pub use reach::{Route, Sends};
 pub(crate) use transport::Letter;

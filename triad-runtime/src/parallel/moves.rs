@@ -49,19 +49,6 @@ impl Belongings {
     }
 }
 
-impl Assignment {
-    /// For owners who will not run a window.
-    pub fn idle(owners: Vec<u16>) -> Arc<Self> {
-        Arc::new(Self {
-            owners,
-            lookahead: 1,
-            posts_all: false,
-            is_interleaved: false,
-            prints: false,
-        })
-    }
-}
-
 impl Worker<'_, '_> {
     /// Tells the leader where the load is, and does as it says.
     pub fn review(&mut self) -> Result<Option<Parting>> {
@@ -126,8 +113,8 @@ impl Worker<'_, '_> {
         world.observers.put_taps(taps);
         let writes = new.prints || world.tracer.is_some();
         (world.journal().hears_all, world.alarm) = (new.is_interleaved && writes, 0);
-        let is_foreign = |&owner: &u16| new.posts_all || usize::from(owner) != rank;
-        self.shard.set_foreign(new.owners.iter().map(is_foreign).collect());
+        let is_foreign = |&owner: &u16| usize::from(owner) != rank;
+        self.shard.set_foreign(new.owners.iter().map(is_foreign).collect(), new.posts_all);
         self.assignment = new;
         self.restart_clock();
         Ok(())

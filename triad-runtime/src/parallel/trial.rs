@@ -32,14 +32,14 @@ pub(super) struct Trial {
     started: Instant,
     /// The nanoseconds since the start before which no split is tried.
     not_before: f64,
-    /// Nanoseconds for each event between the latest pauses.
-    paces: Vec<f64>,
+    /// The nanoseconds and the events between the latest pauses.
+    strides: Vec<(f64, u64)>,
 }
 
 impl Trial {
     /// For a run whose last tick is `last`.
     pub fn new(last: u64) -> Self {
-        Self { last, started: Instant::now(), not_before: MEASURE, paces: Vec::new() }
+        Self { last, started: Instant::now(), not_before: MEASURE, strides: Vec::new() }
     }
 
     fn elapsed(&self) -> f64 {
@@ -58,13 +58,13 @@ impl Trial {
     /// Runs until enough seems to be left for a split to pay. Gives `None` if the run ends first.
     pub fn wait(&mut self, shard: &mut dyn Shard, threads: usize) -> Result<Option<Costs>> {
         let (mut latest, mut first) = ((self.elapsed(), shard.world().events), None);
-        self.paces.clear();
+        self.strides.clear();
         while self.step(shard, NEVER)? == Some(true) {
             let (elapsed, pending, world) = (self.elapsed(), shard.pending(), shard.world());
-            if self.paces.len() == 64 {
-                self.paces.drain(..32);
+            if self.strides.len() == 64 {
+                self.strides.drain(..32);
             }
-            self.paces.push((elapsed - latest.0) / (world.events - latest.1) as f64);
+            self.strides.push((elapsed - latest.0, world.events - latest.1));
             latest = (elapsed, world.events);
 
             let (since, from) = *first.get_or_insert((elapsed, world.now));
@@ -76,17 +76,24 @@ impl Trial {
                 + world.network.links().len() as f64 * PER_LINK
                 + threads as f64 * (PER_THREAD + world.placements.len() as f64 * PER_NODE);
             // The end time may lie far beyond the last event, so the past must justify some of it.
-            if elapsed > self.not_before.max(moving / 4.0) && left > PAYBACK * moving {
-                self.paces.sort_by(f64::total_cmp);
+            if elapsed > self.not_before.max(moving / 2.0) && left > PAYBACK * moving {
                 let allowance = Some(moving.max(MEASURE).max(elapsed / 100.0));
-                return Ok(Some(Costs {
-                    event: self.paces[self.paces.len() / 2],
-                    moving,
-                    allowance,
-                }));
+                return Ok(Some(Costs { event: self.pace(), moving, allowance }));
             }
         }
         Ok(None)
+    }
+
+    /// The nanoseconds of the median event, which the sorting of a new queue does not distort.
+    fn pace(&mut self) -> f64 {
+        let pace = |&(time, events): &(f64, u64)| time / events as f64;
+        self.strides.sort_by(|a, b| pace(a).total_cmp(&pace(b)));
+        let mut left = self.strides.iter().map(|stride| stride.1).sum::<u64>() / 2;
+        let is_median = |stride: &&(f64, u64)| {
+            left = left.saturating_sub(stride.1);
+            left == 0
+        };
+        self.strides.iter().find(is_median).map_or(f64::INFINITY, pace)
     }
 
     /// Runs windows as workers would, and says how many threads those can keep busy.

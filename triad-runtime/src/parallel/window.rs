@@ -8,6 +8,7 @@ use super::transport::Transport;
 use super::{Policy, balance::Sampler};
 use crate::engine::{HOPELESSLY_COARSE, NEVER, Shard};
 use crate::{Error, Monitor, Result, Stop};
+use std::mem::{replace, take};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -46,6 +47,8 @@ pub(super) struct Worker<'w, 'l> {
     interrupted: Option<Instant>,
     failure: Option<u64>,
     is_doubtful: bool,
+    /// The time of the earliest message posted in this window.
+    posted: u64,
     /// The most ticks of a window, which keeps one with a long lookahead short enough.
     span: u64,
     exchanged: Instant,
@@ -79,6 +82,7 @@ impl<'w, 'l> Worker<'w, 'l> {
             interrupted,
             failure,
             is_doubtful,
+            posted: NEVER,
             span,
             exchanged,
         }
@@ -101,7 +105,7 @@ impl<'w, 'l> Worker<'w, 'l> {
         let world = self.shard.world();
         (world.options, world.journal, world.alarm) = (options, None, 0);
         world.observers.share(false);
-        self.shard.set_foreign(Vec::new());
+        self.shard.set_foreign(Vec::new(), false);
         let (parting, all) = outcome?;
         if matches!(parting, Parting::Ended(_) | Parting::Gathered) {
             let world = self.shard.world();
@@ -207,8 +211,9 @@ impl<'w, 'l> Worker<'w, 'l> {
             Some(limit) => self.run_window(limit),
             None => self.shard.earliest(),
         };
-        let (mut letters, pending) = (self.transport.letters(), self.shard.pending());
-        let posted = self.shard.post(&self.assignment.owners, &mut letters);
+        self.sort_mail();
+        let (mut letters, posted) = (self.transport.letters(), replace(&mut self.posted, NEVER));
+        let pending = self.shard.post(&mut letters) + self.shard.pending();
         // Only a lower bound that the compiler got wrong could make a message late.
         self.is_doubtful |= limit.is_some_and(|limit| posted <= limit);
         let (wish, failure) = (self.wish(), self.failure);
@@ -226,7 +231,7 @@ impl<'w, 'l> Worker<'w, 'l> {
         };
         letters.iter_mut().for_each(|letter| letter.put(report.clone()));
         self.news.records = world.journal().take();
-        letters[0].put(std::mem::take(&mut self.news));
+        letters[0].put(take(&mut self.news));
 
         let mut letters = self.transport.exchange(letters)?;
         self.exchanged = Instant::now();
@@ -254,6 +259,8 @@ impl<'w, 'l> Worker<'w, 'l> {
             match self.shard.advance(limit, self.sampler.due) {
                 Ok(false) => return self.shard.earliest(),
                 Ok(true) => {
+                    // Now, while it is in the processor's cache.
+                    self.sort_mail();
                     let world = self.shard.world();
                     let elapsed = self.sampler.sample(world.node, world.events) - started;
                     if is_restless
@@ -269,6 +276,11 @@ impl<'w, 'l> Worker<'w, 'l> {
                 }
             }
         }
+    }
+
+    fn sort_mail(&mut self) {
+        let (rank, size) = (self.transport.rank(), self.transport.size());
+        self.posted = self.posted.min(self.shard.sort_mail(self.assignment.owners(), rank, size));
     }
 
     fn fail(&mut self, error: Error) {
