@@ -17,6 +17,9 @@ const BYTES_PER_NODE: usize = 48;
 /// How much memory those may take before threads are left unused.
 const MOST_TABLE_BYTES: usize = 512 << 20;
 
+/// Nanoseconds that a move is taken to cost when nothing has been measured.
+const FORCED_MOVE: f64 = 1e6;
+
 pub(super) fn run(shard: &mut dyn Shard, until: Option<f64>) -> Result<Run> {
     shard.begin()?;
     let mut spread = Spread::sequential("it is too short to gain");
@@ -56,7 +59,7 @@ fn steer(
     let (mut trial, mut known) = (Trial::new(end.unwrap_or(NEVER).min(NEVER - 1)), None);
     // A forced split is gathered only when it is restless.
     let allowance = (policy == Policy::Restless).then_some(f64::INFINITY);
-    let mut costs = Costs { event: f64::INFINITY, moving: 0.0, allowance };
+    let mut costs = Costs { event: f64::INFINITY, moving: FORCED_MOVE, allowance };
     loop {
         if policy == Policy::Gainful {
             let Some(measured) = trial.wait(shard, threads)? else { return Ok(None) };
