@@ -1,7 +1,8 @@
 //! The built-in functions on strings. Each `str_to_…` reads back what [`to_str`] writes.
 
+pub use crate::value::cursor::{Cursor, char_at, length};
 use crate::value::limits::check_items;
-use crate::value::{bad_index, shown};
+use crate::value::shown;
 use crate::{Array, Error, List, Result, Text, Value};
 
 /// `ToStr` and every other `…ToStr`. The text of a collection is cut once it passes 1 GiB, where
@@ -11,19 +12,6 @@ pub fn to_str<T: Value>(value: &T) -> Text {
     let mut text = Text::new();
     value.write_text(&mut text);
     text
-}
-
-/// `Length` of a string, in characters.
-#[inline]
-pub fn length(text: &str) -> i64 {
-    text.chars().count() as i64
-}
-
-/// The character at `index`, counted from 0.
-#[inline]
-pub fn char_at(text: &str, index: i64) -> Result<char> {
-    let found = usize::try_from(index).ok().and_then(|position| text.chars().nth(position));
-    found.ok_or_else(|| bad_index("string", index, text.chars().count()))
 }
 
 #[cold]
@@ -135,26 +123,79 @@ pub fn char_array_to_str(characters: &Array<char>) -> Text {
     characters.iter().copied().collect()
 }
 
-/// `Split`, which keeps empty pieces.
-pub fn split(text: &str, separator: char) -> Array<Text> {
-    let mut pieces = Vec::with_capacity(4);
-    // Each piece is written where it stays: moving one that has just been written stalls.
-    for piece in text.split([separator]) {
-        pieces.push(Text::new());
-        if let Some(last) = pieces.last_mut() {
-            last.push_str(piece);
-        }
+/// Calls `visit` for each piece between separators, until it gives false.
+#[inline(always)]
+fn visit_pieces<'t>(text: &'t str, separator: char, mut visit: impl FnMut(&'t str) -> bool) {
+    if !separator.is_ascii() {
+        _ = text.split(separator).all(visit);
+        return;
     }
-    pieces.into()
+    // Fields are mostly too short to repay the setting up of a faster search.
+    let mut rest = text;
+    while let Some(end) = rest.bytes().position(|byte| byte == separator as u8) {
+        if !visit(&rest[..end]) {
+            return;
+        }
+        rest = &rest[end + 1..];
+    }
+    visit(rest);
 }
 
-/// [`split`], or an error if the pieces would pass the limit on a collection.
-pub fn checked_split(text: &str, separator: char) -> Result<Array<Text>> {
+/// `Split`, which keeps empty pieces. An error if they would pass the limit on a collection.
+pub fn split(text: &str, separator: char) -> Result<Array<Text>> {
+    let mut pieces = Array::default();
+    split_into(&mut pieces, text, separator)?;
+    Ok(pieces)
+}
+
+/// `array := Split(text, separator)`, in the memory that the array has.
+pub fn split_into(array: &mut Array<Text>, text: &str, separator: char) -> Result {
     let check =
         |separators: usize| check_items("an array", separators as u128 + 1, size_of::<Text>());
     // Only an enormous string needs its separators counted.
     check(text.len()).or_else(|_| check(text.matches(separator).count()))?;
-    Ok(split(text, separator))
+    array.refill(|pieces| {
+        let mut count = 0;
+        visit_pieces(
+            text,
+            separator,
+            #[inline(always)]
+            |piece| {
+                if count == pieces.len() {
+                    pieces.push(Text::new());
+                }
+                // Each piece is written where it stays: moving one that has just been written stalls.
+                let slot = &mut pieces[count];
+                match piece.len() {
+                    1 => *slot = Text::inline(&piece[..1]),
+                    ..=Text::INLINE_LIMIT => {
+                        *slot = Text::new();
+                        slot.push_str(piece);
+                    }
+                    _ => {
+                        slot.clear();
+                        slot.push_str(piece);
+                    }
+                }
+                count += 1;
+                true
+            },
+        );
+        pieces.truncate(count);
+    });
+    Ok(())
+}
+
+/// `Split(text, separator)[index]`, without the other pieces.
+#[inline]
+pub fn piece(text: &str, separator: char, index: i64) -> Result<Text> {
+    let (mut position, mut found) = (0, None);
+    visit_pieces(text, separator, |piece| {
+        found = (position == index).then_some(piece);
+        position += 1;
+        found.is_none()
+    });
+    found.map_or_else(|| split(text, separator)?.get([index]).cloned(), |piece| Ok(piece.into()))
 }
 
 /// `StrContains`.
@@ -208,6 +249,21 @@ mod tests {
     fn strings_count_characters() {
         assert_eq!((length("узел"), char_at("узел", 3)), (4, Ok('л')));
         assert!(char_at("узел", 4).unwrap_err().message().contains("index 4"));
-        assert_eq!(checked_split("a||b|", '|'), Ok(["a", "", "b", ""].map(Text::from).into()));
+    }
+
+    #[test]
+    fn every_way_to_split_gives_the_same_pieces() {
+        let mut reused = Array::new([(1, 9)], Text::new()).unwrap();
+        for text in ["a||b|", "", "a piece that is not inline|ж", "another piece that is longжx"]
+        {
+            for separator in ['|', 'ж'] {
+                let pieces: Array<Text> = text.split(separator).map(Text::from).collect();
+                split_into(&mut reused, text, separator).unwrap();
+                assert_eq!((&reused, reused.bounds()), (&pieces, [(1, pieces.size())]));
+                for index in -1..5 {
+                    assert_eq!(piece(text, separator, index), pieces.get([index]).cloned());
+                }
+            }
+        }
     }
 }

@@ -87,7 +87,13 @@ pub trait Program: Clone + Default + Send + 'static {
 /// The enum of a model's messages. Its default is the message with no value.
 pub trait Message: Clone + Default + Send {
     /// The built-in `message`.
-    fn text(&self) -> Text;
+    fn as_text(&self) -> std::borrow::Cow<'_, Text>;
+
+    /// The same, to keep.
+    #[inline]
+    fn text(&self) -> Text {
+        self.as_text().into_owned()
+    }
 
     /// The value's type as the modeller writes it, if there is a value.
     fn type_name(&self) -> Option<&'static str>;

@@ -161,6 +161,15 @@ impl<T, const N: usize> Array<T, N> {
     size_methods!(items);
 }
 
+impl<T> Array<T> {
+    /// As [`assign`](Self::assign), with the new items made out of the old ones.
+    #[inline(always)]
+    pub(crate) fn refill(&mut self, fill: impl FnOnce(&mut Vec<T>)) {
+        fill(&mut self.items);
+        (self.lengths, self.declared) = ([self.items.len()], true);
+    }
+}
+
 #[cold]
 fn negative_size(length: i64) -> Error {
     Error::new(format!("an array cannot have the negative size {length}"))

@@ -109,10 +109,21 @@ impl From<Text> for TextBuilder {
 impl fmt::Write for TextBuilder {
     #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        if self.text.len() + text.len() > MAX_TEXT_BYTES {
+        match *text.as_bytes() {
+            [only @ ..0x80] => return self.write_char(char::from(only)),
+            _ if self.text.len() + text.len() > MAX_TEXT_BYTES => self.too_long = true,
+            _ => self.text.push_str(text),
+        }
+        Ok(())
+    }
+
+    /// Most pieces are separators and digits, which need no general copy.
+    #[inline]
+    fn write_char(&mut self, character: char) -> fmt::Result {
+        if self.text.len() + character.len_utf8() > MAX_TEXT_BYTES {
             self.too_long = true;
         } else {
-            self.text.push_str(text);
+            self.text.push(character);
         }
         Ok(())
     }

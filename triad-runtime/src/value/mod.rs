@@ -2,6 +2,7 @@
 
 mod array;
 mod builder;
+pub(crate) mod cursor;
 pub(crate) mod limits;
 mod list;
 mod map;

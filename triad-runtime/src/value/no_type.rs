@@ -30,7 +30,8 @@ impl NoType {
     /// The cast `(integer)`. A real is cut towards zero, and 64 bits are two's complement.
     #[inline]
     pub fn to_integer(&self) -> Result<i64> {
-        self.whole_number("integer")
+        // Conditions read watched integers this way, so those skip the choice among all types.
+        if let Self::Integer(value) = *self { Ok(value) } else { self.whole_number("integer") }
     }
 
     /// The cast `(real)`.
@@ -72,7 +73,7 @@ impl NoType {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn whole_number(&self, target: &str) -> Result<i64> {
         match *self {
             Self::Integer(value) => Ok(value),

@@ -29,7 +29,10 @@ macro_rules! ordered_scalar {
     };
 }
 
-ordered_scalar!(i64, |value, out| out.push_str(itoa::Buffer::new().format(*value)));
+ordered_scalar!(i64, |value, out| match *value {
+    digit @ 0..10 => out.push(char::from(b'0' + digit as u8)),
+    number => out.push_str(itoa::Buffer::new().format(number)),
+});
 ordered_scalar!(bool, |value, out| out.push_str(if *value { "True" } else { "False" }));
 ordered_scalar!(char, |value, out| out.push(*value));
 ordered_scalar!(u64, |value, out| _ = write!(out, "{value:b}"));

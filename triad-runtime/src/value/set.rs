@@ -52,6 +52,11 @@ impl<T: Value> Set<T> {
         self.table.remove(item);
     }
 
+    /// The model's `:= []`, which keeps the memory of a small set.
+    pub fn clear(&mut self) {
+        self.table.retain(|_| false);
+    }
+
     /// The model's `+`, in time proportional to the size of `other`.
     pub fn union(mut self, other: &Self) -> Result<Self> {
         other.iter().try_for_each(|item| self.insert(item.clone()))?;

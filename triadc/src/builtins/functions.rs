@@ -83,7 +83,7 @@ functions! {
     StrToReal2DArray(s: Str Text) -> matrix(Real), FAILS, { rt::text::str_to_real_2d_array(#s) } "Reads `[[1 2],[3 4]]`; empty without the brackets";
     StrToCharArray(s: Str Text) -> array(Char), PURE, { rt::text::str_to_char_array(#s) } "The characters of s";
     CharArrayToStr(a: Read array(Char)) -> Text, PURE, { rt::text::char_array_to_str(&#a) } "The characters joined";
-    Split(s: Str Text, separator: Value Char) -> array(Text), FAILS, { rt::text::checked_split(#s, #separator) } "The pieces between separators, empty ones too";
+    Split(s: Str Text, separator: Value Char) -> array(Text), FAILS, { rt::text::split(#s, #separator) } "The pieces between separators, empty ones too";
     StrContains(s: Str Text, part: Str Text) -> Boolean, PURE, { rt::text::str_contains(#s, #part) } "Whether part occurs in s";
 
     Length(s: Str Text) -> Integer, PURE, { rt::text::length(#s) } "The number of characters";

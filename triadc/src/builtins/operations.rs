@@ -44,6 +44,9 @@ operations! {
 operations! {
     CONTAINS[x: Read, collection: Read] PURE, _ => { #collection.contains(&#x) }
     CHAR_AT[text: Str, index: Value] FAILS, _ => { rt::text::char_at(#text, #index) }
+    CURSOR_CHAR_AT[cursor: Read, text: Read, index: Value] FAILS, _ => { #cursor.char_at(&#text, #index) }
+    CURSOR_LENGTH[cursor: Read, text: Read] PURE, _ => { #cursor.length(&#text) }
+    PIECE[text: Str, separator: Value, index: Value] FAILS, _ => { rt::text::piece(#text, #separator, #index) }
     UNION[a: Value, b: Read] FAILS, _ => { #a.union(&#b) }
     DIFFERENCE[a: Value, b: Read] PURE, _ => { #a.difference(&#b) }
     INTERSECTION[a: Value, b: Read] PURE, _ => { #a.intersection(&#b) }
@@ -76,7 +79,7 @@ operations! {
     CLOSE_NODE[closed: Value] METHOD | EFFECT | INTERLOCK, _ => { ctx.interlock_node(#closed) }
     CLOSE_PORTS[ports: Value, closed: Value] METHOD | EFFECT | INTERLOCK, _ => { ctx.interlock(#ports, #closed) }
     SENDER[] METHOD, _ => { ctx.sender() }
-    MESSAGE_TEXT[] MESSAGE_AS_TEXT, _ => { message.text() }
+    MESSAGE_TEXT[] MESSAGE_AS_TEXT | BORROWS, _ => { *message.as_text().as_ref() }
 }
 
 // A routine's poles.

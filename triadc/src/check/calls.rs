@@ -46,10 +46,6 @@ impl<'e> Call<'e> {
     }
 }
 
-pub(super) fn is_neighbors(expr: &Expr) -> bool {
-    expr.kind == Kind::Operation(&Builtin::named("Neighbors")[0].operation)
-}
-
 impl Checker<'_> {
     pub(super) fn call(&mut self, written: &syntax::Expr) -> Expr {
         let Some(call) = Call::of(written) else {
@@ -206,7 +202,7 @@ impl Checker<'_> {
         if !self.permits(row, call) {
             return Expr::error();
         }
-        if row.name == "Length" && is_neighbors(&values[0]) {
+        if row.name == "Length" && values[0].calls("Neighbors") {
             return self.apply(&Builtin::named("Degree")[0].operation, [], result, call.span);
         }
         if row.name == "Length" && values[0].kind == Kind::WatchedArray {

@@ -160,8 +160,12 @@ impl Checker<'_> {
         let line = self.line(span);
         match operands[0].kind {
             _ if operands[0].ty == Type::Text => self.apply(&CHAR_AT, operands, ty, span),
-            _ if calls::is_neighbors(&operands[0]) => {
+            _ if operands[0].calls("Neighbors") => {
                 self.apply(&NEIGHBOR, operands.split_off(1), ty, span)
+            }
+            _ if operands[0].calls("Split") => {
+                let arguments = operands.remove(0).operands;
+                self.apply(&PIECE, [arguments, operands].concat(), ty, span)
             }
             Kind::WatchedArray => {
                 operands[0] = operands[0].operands.remove(0);

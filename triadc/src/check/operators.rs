@@ -144,7 +144,7 @@ impl Checker<'_> {
                 common_type(&value, &Expr::leaf(Kind::Default, element.clone())).unwrap_or(element);
         }
         let value = converted(&value, &element)?;
-        if calls::is_neighbors(&collection) {
+        if collection.calls("Neighbors") {
             return Some(self.apply(&IS_NEIGHBOR, [value], Type::Boolean, span));
         }
         let collection = match is_literal(&collection) {

@@ -61,6 +61,14 @@ impl Code<'_> {
     }
 
     pub fn assign(&mut self, place: &Expr, value: &Expr) {
+        if !self.assign_with_replay(place, value) {
+            let place = self.store(place, value);
+            self.report_assignment(&place, None);
+        }
+    }
+
+    /// Assigns without telling what looks at the place, and gives the place as it was settled.
+    pub fn store(&mut self, place: &Expr, value: &Expr) -> Expr {
         let in_place = self.in_place(place, value);
         let value = std::slice::from_ref(in_place.as_ref().unwrap_or(value));
         let place = self.settled(place, value);
@@ -88,6 +96,18 @@ impl Code<'_> {
                 let set = tried(quote!(#map.set(#key, #value)), place.line);
                 quote!(#set;)
             }
+            _ if matches!(place.ty, Type::Array(..)) && value[0].calls("Split") => {
+                let (passing, receiver) = ([Pass::Str, Pass::Value], Receiver::Place(&place));
+                let arguments = self.operands(&value[0].operands, passing, receiver);
+                let array = self.place(&place);
+                let split = quote!(rt::text::split_into(&mut #array, #(#arguments),*));
+                let split = tried(split, value[0].line);
+                quote!(#split;)
+            }
+            _ if matches!(place.ty, Type::Set(_)) && is_empty_literal(&value[0]) => {
+                let set = self.place(&place);
+                quote!(#set.clear();)
+            }
             _ if matches!(place.ty, Type::Array(..)) => {
                 let (value, array) = (value_for(self, Receiver::Place(&place)), self.place(&place));
                 quote!(#array.assign(#value);)
@@ -98,7 +118,7 @@ impl Code<'_> {
             }
         };
         self.before.push(statement);
-        self.report_assignment(&place);
+        place
     }
 
     /// For `x := x + …`, the value with the old `x` moved into it, so that the assignment costs
@@ -129,6 +149,10 @@ impl Code<'_> {
         }
         Some(value)
     }
+}
+
+fn is_empty_literal(expr: &Expr) -> bool {
+    matches!(expr.kind, Kind::Collection(_) | Kind::Default) && expr.operands.is_empty()
 }
 
 /// The operand that a chain of operations starts from and hands on by value. The other operands

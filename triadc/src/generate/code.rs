@@ -17,6 +17,8 @@ pub struct Code<'g> {
     pub temporaries: Vec<Ident>,
     /// What `Kind::Previous` stands for in each open chain.
     pub previous: Vec<Ident>,
+    /// Inside a loop, each string whose characters it looks at, with its cursor.
+    pub cursors: Option<Vec<(Expr, Ident)>>,
 }
 
 /// Keeps an expression together whatever stands around it.
@@ -50,6 +52,7 @@ impl<'g> Code<'g> {
             before: Vec::new(),
             temporaries: Vec::new(),
             previous: Vec::new(),
+            cursors: None,
         }
     }
 

@@ -4,6 +4,7 @@ use super::code::{Code, group, line_value, tried};
 use super::operands::{Receiver, changed_place, has_effect};
 use super::types::literal;
 use super::*;
+use crate::builtins::operations::{CHAR_AT, CURSOR_CHAR_AT, CURSOR_LENGTH};
 use crate::builtins::{BORROWS, FAILS, METHOD, Operation, PLACED, Pass};
 
 /// The longest text that `rt::Text::inline` takes.
@@ -274,7 +275,29 @@ impl Code<'_> {
         quote!(#name)
     }
 
+    /// In a loop, `s[i]` and `Length(s)` go through a cursor that the outermost loop keeps for `s`.
+    fn through_cursor(&mut self, operation: &Operation, expr: &Expr) -> Option<TokenStream> {
+        let text = expr.operands.first().filter(|it| it.ty == Type::Text && is_place(it))?;
+        let cursors = self.cursors.as_mut()?;
+        let operation = match operation {
+            _ if *operation == CHAR_AT => &CURSOR_CHAR_AT,
+            _ if expr.calls("Length") => &CURSOR_LENGTH,
+            _ => return None,
+        };
+        let position = cursors.iter().position(|it| it.0.same(text)).unwrap_or_else(|| {
+            cursors.push((text.clone(), self.scope.lasting("cursor")));
+            cursors.len() - 1
+        });
+        let mut operands = vec![quote::ToTokens::to_token_stream(&cursors[position].1)];
+        let passing = operation.passing[1..].iter().copied();
+        operands.extend(self.operands(&expr.operands, passing, Receiver::Nothing));
+        Some(emit(operation, &operands, expr.line))
+    }
+
     fn operation(&mut self, operation: &Operation, expr: &Expr) -> TokenStream {
+        if let Some(tokens) = self.through_cursor(operation, expr) {
+            return tokens;
+        }
         let receiver =
             if has(operation.traits, METHOD) { Receiver::Context } else { Receiver::Nothing };
         let operands = self.operands(&expr.operands, operation.passing.iter().copied(), receiver);
@@ -283,6 +306,11 @@ impl Code<'_> {
 
     /// Writes a call that changes a variable as a statement of its own, and names its result.
     pub fn change(&mut self, expr: &Expr, keep: bool) -> Option<Ident> {
+        let (fixed, replay) = match (&expr.kind, changed_place(expr)) {
+            (Kind::Operation(operation), Some(_)) => self.call_with_replay(operation, expr).unzip(),
+            _ => (None, None),
+        };
+        let expr = fixed.as_ref().unwrap_or(expr);
         let (call, place) = match (&expr.kind, changed_place(expr)) {
             // Each element is watched apart, so a copy is changed and then assigned.
             (Kind::Operation(operation), Some(place)) if place.kind == Kind::WatchedArray => {
@@ -315,7 +343,7 @@ impl Code<'_> {
                 quote!(_ = #call;)
             });
         }
-        place.inspect(|place| self.report_assignment(place));
+        place.inspect(|place| self.report_assignment(place, replay));
         name
     }
 

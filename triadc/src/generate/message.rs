@@ -76,7 +76,11 @@ impl Generator<'_> {
         let types: Vec<_> = self.variants.iter().map(|it| self.ty(&it.0)).collect();
         let words: Vec<_> = self.variants.iter().map(|it| it.0.describe(program)).collect();
         let texts = self.variants.iter().map(|it| {
-            if it.0 == Type::Text { quote!(value.clone()) } else { quote!(rt::text::to_str(value)) }
+            if it.0 == Type::Text {
+                quote!(std::borrow::Cow::Borrowed(value))
+            } else {
+                quote!(std::borrow::Cow::Owned(rt::text::to_str(value)))
+            }
         });
         let docs = words.iter().map(|words| doc(format!("A value of type `{words}`.")));
         let others: Vec<_> =
@@ -108,10 +112,10 @@ impl Generator<'_> {
             }
 
             impl rt::Message for #message {
-                #[inline]
-                fn text(&self) -> rt::Text {
+                #[inline(always)]
+                fn as_text(&self) -> std::borrow::Cow<'_, rt::Text> {
                     match self {
-                        Self::Signal #(| Self::#unexpected(_))* => rt::Text::new(),
+                        Self::Signal #(| Self::#unexpected(_))* => std::borrow::Cow::default(),
                         #(Self::#variants(value) => #texts,)*
                     }
                 }

@@ -17,6 +17,7 @@ mod names;
 mod operands;
 mod probes;
 mod record;
+mod replay;
 mod routine;
 mod statement;
 mod tidy;

@@ -197,8 +197,19 @@ impl<'g> Code<'g> {
         })
     }
 
-    /// Tells whatever looks at a settled place that it has been assigned.
-    pub fn report_assignment(&mut self, place: &Expr) {
+    /// Whether the variable that `place` is in is watched only as a whole, by procedures that do
+    /// not assign it, and is costly to copy.
+    pub fn has_sole_copy(&self, place: &Expr) -> bool {
+        let mut watched = self.probes_on(place);
+        watched.retain(|probe| probe.1 != Purpose::Observe);
+        let [(_, _, variable, [])] = watched[..] else { return false };
+        let ty = &self.variable(variable).ty;
+        !ty.is_scalar() && !self.g.is_copy(ty) && !self.is_controlled()
+    }
+
+    /// Tells whatever looks at a settled place that it has been assigned. `replay` makes the same
+    /// change to a sole copy.
+    pub fn report_assignment(&mut self, place: &Expr, replay: Option<TokenStream>) {
         let probes = self.probes_on(place).into_iter();
         let probes = probes.filter_map(|it| Some((shared_indices(place, it.3)?, it)));
         let (observed, watched): (Vec<_>, Vec<_>) =
@@ -217,7 +228,11 @@ impl<'g> Code<'g> {
         let report = match &watched[..] {
             [] => return,
             [(_, (id, _, variable, steps))] if is_plain(steps) => {
-                let copy = self.g.copy_to_cell(*variable, steps);
+                let whole = self.variable_place(*variable);
+                let copy = replay.map_or_else(
+                    || self.g.copy_to_cell(*variable, steps),
+                    |replay| quote!(cell.follow(&#whole, #replay)),
+                );
                 quote!(ctx.changed(#id, |cell| #copy)?;)
             }
             // Every copy is brought up to date before any procedure looks.

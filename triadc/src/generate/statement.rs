@@ -45,9 +45,11 @@ impl Code<'_> {
                 quote!()
             }
             Statement::If(arms, otherwise) => self.branches(arms, otherwise),
-            Statement::While { condition, body, guard } => self.while_loop(condition, body, *guard),
+            Statement::While { condition, body, guard } => {
+                self.with_cursors(|this| this.while_loop(condition, body, *guard))
+            }
             Statement::Foreach { variable, collection, body, snapshot } => {
-                self.foreach(*variable, collection, body, *snapshot)
+                self.with_cursors(|this| this.foreach(*variable, collection, body, *snapshot))
             }
             Statement::Block(body) => {
                 let tokens = self.block(body);
@@ -97,6 +99,17 @@ impl Code<'_> {
         quote!(#(#written)else*)
     }
 
+    /// Writes a loop, and declares its cursors unless an outer loop will.
+    fn with_cursors(&mut self, write: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
+        if self.cursors.is_some() {
+            return write(self);
+        }
+        self.cursors = Some(Vec::new());
+        let (before, written) = self.apart(write);
+        let names = self.cursors.take().into_iter().flatten().map(|it| it.1);
+        quote!(#(let #names = rt::text::Cursor::default();)* #(#before)* #written)
+    }
+
     fn while_loop(&mut self, condition: &Expr, body: &Block, guard: Option<u32>) -> TokenStream {
         let count = guard.map(|line| {
             let passes = self.scope.fresh("passes");
@@ -118,12 +131,10 @@ impl Code<'_> {
         body: &Block,
         snapshot: bool,
     ) -> TokenStream {
-        use crate::builtins::Builtin;
         let is_watched = collection.any(&|it| it.kind == Kind::Watched);
         let is_member =
             collection.root().is_some_and(|id| self.variable(id).storage == Storage::Member);
-        let items = if collection.kind == Kind::Operation(&Builtin::named("Neighbors")[0].operation)
-        {
+        let items = if collection.calls("Neighbors") {
             // Walking the network's own row would keep the simulation borrowed.
             let position = self.scope.fresh("position");
             let (pattern, body) = (self.declare(variable), self.block(body));

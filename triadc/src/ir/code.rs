@@ -1,7 +1,7 @@
 //! Checked statements and expressions.
 
 use super::*;
-use crate::builtins::Operation;
+use crate::builtins::{Builtin, Operation};
 
 pub type Block = Vec<Statement>;
 
@@ -169,6 +169,11 @@ impl Expr {
     /// Whether this expression, or any inside it, passes the test.
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         test(self) || self.operands.iter().any(|operand| operand.any(test))
+    }
+
+    /// Whether it is a call of the first built-in function that has this name.
+    pub fn calls(&self, name: &str) -> bool {
+        matches!(self.kind, Kind::Operation(it) if *it == Builtin::named(name)[0].operation)
     }
 
     pub fn mentions(&self, variable: VariableId) -> bool {

@@ -53,7 +53,12 @@ pub struct Chart {
 
 /// Charts on one vertical scale, so that they can be compared. One with no values is left out.
 pub fn draw(charts: &[Chart]) -> Markup {
-    let y = Axis::vertical(charts.iter().flat_map(Chart::values));
+    // The interval of a rare loss reaches just below zero, which is no reason for the axis to.
+    let marks = charts.iter().flat_map(|chart| &chart.curves).flat_map(|curve| &curve.marks);
+    let has_negatives = marks.filter_map(|mark| mark.y.mean).any(|mean| mean < 0.0);
+    let values = || charts.iter().flat_map(Chart::values);
+    let slight = if has_negatives { 0.0 } else { values().fold(0.0, f64::max) / 50.0 };
+    let y = Axis::vertical(values().map(|it| if it < -slight { it } else { it.max(0.0) }));
     charts.iter().filter(|it| it.values().next().is_some()).map(|it| it.figure(&y)).collect()
 }
 
