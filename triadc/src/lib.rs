@@ -26,6 +26,7 @@ pub mod events;
 mod generate;
 mod ir;
 mod load;
+mod lookahead;
 #[doc(hidden)]
 pub mod parse;
 #[cfg(feature = "cli")]
