@@ -1,7 +1,7 @@
 //! Checked statements and expressions.
 
 use super::*;
-use crate::builtins::Operation;
+use crate::builtins::{Builtin, Operation};
 
 pub type Block = Vec<Statement>;
 
@@ -171,8 +171,20 @@ impl Expr {
         test(self) || self.operands.iter().any(|operand| operand.any(test))
     }
 
+    /// Whether it is a call of the first built-in function that has this name.
+    pub fn calls(&self, name: &str) -> bool {
+        matches!(self.kind, Kind::Operation(it) if *it == Builtin::named(name)[0].operation)
+    }
+
     pub fn mentions(&self, variable: VariableId) -> bool {
         self.any(&|it| it.kind == Kind::Variable(variable))
+    }
+
+    pub fn add_variables(&self, variables: &mut Vec<VariableId>) {
+        if let Kind::Variable(id) = self.kind {
+            variables.push(id);
+        }
+        self.operands.iter().for_each(|operand| operand.add_variables(variables));
     }
 
     /// The variable that this is, or is a part of.
