@@ -23,11 +23,11 @@ fn listed(objects: &[Object], separator: &str, part: fn(&Object) -> &str) -> Str
 impl Generator {
     pub fn entry(&mut self, model: &Model, items: &mut Vec<String>) -> String {
         let until = pick(&["", " until 3", " until 2500"]);
-        if one_in(2) {
+        if one_in(3) {
             return format!("simulate {}{until};", model.name);
         }
         let (name, output) = (self.name(), self.any_type());
-        let condition = (!one_in(4)).then(|| self.condition(model, &output, items));
+        let condition = (!self.is_divisible).then(|| self.condition(model, &output, items));
         let mut body = vec![self.fill_for(&format!("{output} answer := $V"), &output)];
         let graph = self.declare(&Graph, false);
         body.push(format!("graph {graph};\nlet {}() be {graph}", model.name));
@@ -111,7 +111,7 @@ impl Generator {
             }
             body.extend(this.statements(0..=2));
             body.push(this.fill_for("print seen;\nfound := $V", output));
-            body.extend([this.dump(), this.counting("passed", 25, "eor")]);
+            body.extend([this.dump(), this.counting("passed", 60, "eor")]);
             let entries = listed(&objects, "; ", |it| &it.entry);
             let header = format!("{name}[integer most]({entries}){{{output} found}}");
             format!("simcondition {header} def{}endcond", lines(&body))

@@ -77,6 +77,17 @@ fn alternatives(hole: char) -> &'static [&'static str] {
         'f' => &["Tame($r)", "($i mod 50 / 4)", "2.5"],
         'p' => &["0.5", "1", "0.125", "($k / 4)"],
         'd' => &["0", "0", "1", "1", "0.5", "2", "$j", "($k / 4)", "Uniform(0.5, 2)", "1000"],
+        // A positive delay in a routine, whose least value the compiler may be able to tell.
+        'D' => &[
+            "1",
+            "0.5",
+            "lag",
+            "lag * 2",
+            "0.25 + Abs($f)",
+            "Max(0.5, $f)",
+            "Min($D, $p)",
+            "2 - Uniform(0, 1)",
+        ],
         // From 1 to 3, from 1 to 2, and a node's number.
         'k' => &["1", "2", "3", "(Abs($i) mod 3 + 1)"],
         'j' => &["1", "2", "(Abs($i) mod 2 + 1)"],

@@ -38,7 +38,12 @@ pub struct Spellings {
 
 pub fn program(seed: u64) -> Spellings {
     fastrand::seed(seed);
-    let mut generator = Generator { is_pascal: one_in(3), depth: 2, ..Generator::default() };
+    let mut generator = Generator {
+        is_pascal: one_in(3),
+        is_divisible: one_in(2),
+        depth: 2,
+        ..Generator::default()
+    };
     let marked = generator.file();
     let plain = marked.replace(OPEN, "").replace(BETWEEN, "(").replace(CLOSE, ")");
     let dense: String = marked.split([OPEN, BETWEEN]).step_by(2).collect();
@@ -70,6 +75,8 @@ struct Scope {
 #[derive(Default)]
 struct Generator {
     is_pascal: bool,
+    /// Every message takes time and nothing ends the run, so it can be split over threads.
+    is_divisible: bool,
     builtins: Vec<Builtin>,
     taken_names: Vec<String>,
     records: Vec<Record>,

@@ -121,11 +121,10 @@ impl Generator {
     }
 
     fn observation(&mut self, nodes: &str, routine: &Routine) -> String {
-        let parts = routine.variables.iter().flat_map(|it| self.parts(&it.name, &it.ty));
-        let measurable = parts.filter(|(path, ty)| {
-            let has_call = path.contains('(') || path.contains("nil");
-            matches!(ty, Integer | Real | Boolean | List(_) | Set(_) | Map(..)) && !has_call
-        });
+        let variables = routine.variables.iter().filter(|it| it.ty.has_scalar_keys());
+        let parts = variables.flat_map(|it| self.parts(&it.name, &it.ty));
+        let measurable = parts
+            .filter(|it| matches!(it.1, Integer | Real | Boolean | List(_) | Set(_) | Map(..)));
         let subject = match pick_any(measurable).filter(|_| !one_in(5)) {
             Some((path, _)) => {
                 let kind = pick(&["", " over time", " at end"]);

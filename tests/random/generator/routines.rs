@@ -61,7 +61,7 @@ impl Generator {
         let poles = if routine.has_poles { "(input $I; output $U; inout $R[3])" } else { "" };
         let header = format!("routine {}[{list}]{}", routine.name, self.fill(poles));
         self.enter(&routine);
-        let mut initial = vec!["integer turns, calls".to_owned()];
+        let mut initial = vec!["integer turns, calls".to_owned(), self.fill("real lag := $p")];
         initial.extend(several(2..=3, || self.declaration()));
         routine.variables =
             self.scope.variables.iter().filter(|it| it.is_writable).cloned().collect();
@@ -146,7 +146,12 @@ impl Generator {
             16 if one_in(3) => "cancel all".into(),
             16 => format!("cancel {}, {}", pick(&routine.events).name, routine.events[0].name),
             17 => self.fill(&format!("interlock {poles}")),
-            19 if one_in(4) => self.branch(&[("turns > 6".into(), vec!["eor".into()])], None),
+            18 if self.is_divisible => {
+                self.fill_any(&["lag := $D", "lag := lag / 2", "lag := lag + $p"])
+            }
+            19 if !self.is_divisible && one_in(3) => {
+                self.branch(&[("turns > 6".into(), vec!["eor".into()])], None)
+            }
             _ => self.fill(&format!("available {poles}")),
         })
     }
@@ -176,7 +181,8 @@ impl Generator {
             false => pick(&["", "", " to $u"]),
         };
         let ty = pick(&self.messages);
-        self.fill_for(&format!("out{value}{route}{}", pick(&["", " after $d"])), &ty)
+        let after = if self.is_divisible { " after $D" } else { pick(&["", "", " after $d"]) };
+        self.fill_for(&format!("out{value}{route}{after}"), &ty)
     }
 
     /// A new routine, by operations on an old one.

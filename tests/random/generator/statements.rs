@@ -14,7 +14,7 @@ impl Generator {
     /// The statements of a branch, a loop or an arm.
     pub fn block(&mut self) -> Vec<String> {
         self.nesting += 1;
-        let block = self.scoped(|this| this.statements(1..=2));
+        let block = self.scoped(|this| this.statements(u32::from(!one_in(8))..=2));
         self.nesting -= 1;
         block
     }
@@ -96,6 +96,7 @@ impl Generator {
     }
 
     fn repetition(&mut self) -> Option<String> {
+        let in_scope = self.scope.variables.len();
         let (head, end) = match fastrand::u32(..5) {
             0 => (self.fill_any(&["while $b", "while true"]), "endw"),
             1 | 2 => {
@@ -113,6 +114,10 @@ impl Generator {
             }
         };
         self.scope.is_in_loop = true;
+        // A `for` that has its own variable ends by itself.
+        if head.starts_with("for ") && self.scope.variables.len() > in_scope {
+            return Some(format!("{head} do{}{end}", lines(&self.block())));
+        }
         let passes = self.name();
         let body = [vec![self.counting(&passes, 3, "exit")], self.block()].concat();
         Some(format!("integer {passes} := 0;\n{head} do{}{end}", lines(&body)))

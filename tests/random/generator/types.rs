@@ -77,6 +77,15 @@ impl Type {
         }
     }
 
+    /// Whether `observe` can name each of its parts.
+    pub fn has_scalar_keys(&self) -> bool {
+        match self {
+            Map(key, value) => key.is_scalar() && value.has_scalar_keys(),
+            Message(record) => record.fields.iter().all(|it| it.1.has_scalar_keys()),
+            _ => self.element().is_none_or(Self::has_scalar_keys),
+        }
+    }
+
     /// The first is the type's home value.
     pub fn literals(&self) -> &'static [&'static str] {
         match self {

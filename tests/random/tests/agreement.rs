@@ -4,6 +4,12 @@ use std::process::Command;
 
 const SEEDS: &[u64] = include!(concat!(env!("OUT_DIR"), "/seeds.rs"));
 const FOLDER: &str = env!("OUT_DIR");
+const OPTIONS: [&str; 4] = [
+    "--json -",
+    "--seed 2 --warmup 0.5 --replications 2",
+    "--seed 3 --trace -",
+    "--seed 4 --json - --threads 2 --force-split restless",
+];
 
 struct Outcome {
     status: Option<i32>,
@@ -40,9 +46,11 @@ fn shortcuts_change_nothing_that_a_program_prints() {
     let (mut faults, mut finished) = (Vec::new(), 0);
     for &seed in SEEDS {
         let mut has_finished = true;
-        for options in ["--json -", "--seed 2 --warmup 0.5 --replications 2", "--seed 3 --trace -"]
-        {
-            let [tuned, reference] = ["tuned", "reference"].map(|it| run(it, seed, options));
+        for options in OPTIONS {
+            let sequential =
+                options.split(" --threads").next().unwrap().to_owned() + " --threads 1";
+            let (tuned, reference) =
+                (run("tuned", seed, options), run("reference", seed, &sequential));
             let fault = fault(&tuned, &reference);
             faults.extend(fault.map(|it| format!("{FOLDER}/tuned_{seed}.tri {options}: {it}")));
             has_finished &= tuned.status == Some(0);

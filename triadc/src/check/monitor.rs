@@ -116,6 +116,9 @@ impl<'a> Checker<'a> {
 
     /// The user's procedure or condition, or else a standard procedure in any letter case.
     fn find_procedure(&self, call: &Call) -> Option<DeclarationId> {
+        if self.frame.announced.methods.contains_key(call.name) {
+            return None;
+        }
         let symbol = self.symbol(call.name).or_else(|| {
             let standard = self.resolved.standard?;
             let name = self

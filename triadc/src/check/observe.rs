@@ -71,7 +71,8 @@ impl Checker<'_> {
             Some(it) => Diagnostic::error(
                 it.span.to(span),
                 format!("`{}` has no such element or field in any routine", it.name),
-            ),
+            )
+            .help("fields can be named, and elements of arrays, lists and maps with scalar keys"),
             None => Diagnostic::error(
                 last.span,
                 format!("no routine has a variable or an event `{}`", last.name),
