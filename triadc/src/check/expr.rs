@@ -61,7 +61,7 @@ impl Checker<'_> {
             if let Some(id) = self.frame.variables.get(name) {
                 return self.watched(id, span).unwrap_or_else(|| self.variable(id));
             }
-            if self.symbol(name).is_some() || self.frame.announced.methods.contains_key(name) {
+            if self.symbol(name).is_some() || self.is_method(name) {
                 return self.call(written);
             }
         }

@@ -208,8 +208,13 @@ impl<'a> Checker<'a> {
         &self.sources.get(span.file).text[span.start as usize..span.end as usize]
     }
 
+    /// What a name is declared as, unless a function of the routine hides that.
     fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.resolved.lookup(self.frame.scope, name)
+        self.resolved.lookup(self.frame.scope, name).filter(|_| !self.is_method(name))
+    }
+
+    fn is_method(&self, name: &str) -> bool {
+        self.frame.announced.methods.contains_key(name)
     }
 
     fn kind_of(&self, id: DeclarationId) -> &'a DeclarationKind {

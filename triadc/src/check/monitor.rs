@@ -116,11 +116,8 @@ impl<'a> Checker<'a> {
 
     /// The user's procedure or condition, or else a standard procedure in any letter case.
     fn find_procedure(&self, call: &Call) -> Option<DeclarationId> {
-        if self.frame.announced.methods.contains_key(call.name) {
-            return None;
-        }
         let symbol = self.symbol(call.name).or_else(|| {
-            let standard = self.resolved.standard?;
+            let standard = self.resolved.standard.filter(|_| !self.is_method(call.name))?;
             let name = self
                 .resolved
                 .visible_names(standard)

@@ -58,7 +58,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn named_type(&self, name: &str) -> Option<Type> {
-        if let Some(Symbol::Declared(id)) = self.symbol(name)
+        if let Some(Symbol::Declared(id)) = self.resolved.lookup(self.frame.scope, name)
             && let Meaning::Record(record) = self.meanings[id]
         {
             return Some(Type::Record(record));
