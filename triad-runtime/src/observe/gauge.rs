@@ -231,3 +231,36 @@ impl Gauge {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::RngExt;
+
+    #[test]
+    fn any_division_of_the_observations_merges_to_the_same_figures() {
+        let empty = Tally { sums: Sums::default(), sketch: Some(Box::default()), start: 0 };
+        let figures = |tally: &Tally| {
+            let percentiles =
+                [1, 50, 90, 99].map(|it| tally.sketch.as_ref().unwrap().percentile(it));
+            format!("{:?} {percentiles:?}", tally.sums.moments())
+        };
+        for seed in 0..200 {
+            let rng = &mut crate::Stream::new(seed, 0, "");
+            let (mut whole, mut parts) = (empty.clone(), vec![empty.clone(); 4]);
+            let (powers, heaviest) = (rng.random_range(1..100), 1 << rng.random_range(0..60));
+            for _ in 0..seed {
+                let power = rng.random_range(-powers..powers);
+                let value = libm::ldexp(rng.random_range(-999..999).into(), power);
+                let weight = rng.random_range(1..=heaviest);
+                whole.add(value, weight);
+                parts[rng.random_range(0..4)].add(value, weight);
+            }
+            while parts.len() > 1 {
+                let (part, others) = (parts.swap_remove(0), 0..parts.len());
+                parts[rng.random_range(others)].merge(&part);
+            }
+            assert_eq!(figures(&parts[0]), figures(&whole), "seed {seed}");
+        }
+    }
+}

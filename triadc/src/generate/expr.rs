@@ -42,12 +42,14 @@ impl Code<'_> {
         if !is_table(expr) {
             return self.expression(expr, true);
         }
-        let (name, ty, value) =
-            (self.scope.lasting("TABLE"), self.g.ty(&expr.ty), self.value(expr));
-        self.before.push(
-            quote!(static #name: std::sync::LazyLock<#ty> = std::sync::LazyLock::new(|| #value);),
-        );
-        group(quote!(*std::sync::LazyLock::force(&#name)))
+        let (name, ty, value) = (self.scope.fresh("TABLE"), self.g.ty(&expr.ty), self.value(expr));
+        // In a block of its own, as a static would clash with any earlier variable of its name.
+        let forced = quote!({
+            static #name: std::sync::LazyLock<#ty> = std::sync::LazyLock::new(|| #value);
+            std::sync::LazyLock::force(&#name)
+        });
+        let table = self.bind("table", forced);
+        group(quote!(*#table))
     }
 
     /// A `&str`.
