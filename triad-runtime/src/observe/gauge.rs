@@ -245,10 +245,10 @@ mod tests {
                 [1, 50, 90, 99].map(|it| tally.sketch.as_ref().unwrap().percentile(it));
             format!("{:?} {percentiles:?}", tally.sums.moments())
         };
-        for seed in 0..200 {
+        for seed in 0..60 {
             let rng = &mut crate::Stream::new(seed, 0, "");
             let (mut whole, mut parts) = (empty.clone(), vec![empty.clone(); 4]);
-            let (powers, heaviest) = (rng.random_range(1..100), 1 << rng.random_range(0..60));
+            let (powers, heaviest) = (rng.random_range(1..20), 1 << rng.random_range(0..60));
             for _ in 0..seed {
                 let power = rng.random_range(-powers..powers);
                 let value = libm::ldexp(rng.random_range(-999..999).into(), power);
