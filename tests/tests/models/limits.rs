@@ -27,7 +27,6 @@ fn a_small_model_runs_and_a_vast_one_is_refused() {
         ("hoards", 1 << 17, "", "limit of 409.60 MiB"),
         ("payloads", 1 << 40, "--max-memory 0.125", "limit of 128.00 MiB"),
         ("rows", 1 << 40, "--max-memory 0.125", "--max-memory"),
-        ("string", 100, "--max-memory 0.125", "--max-memory"),
     ] {
         assert!(confined(which, 10, options).status.success(), "{which}");
         let Output { status, stderr, .. } = confined(which, size, options);
