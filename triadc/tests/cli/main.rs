@@ -6,6 +6,8 @@ mod cache;
 mod commands;
 mod export;
 mod graph;
+#[cfg(unix)]
+mod install;
 mod lock;
 mod render;
 mod report;
