@@ -63,12 +63,12 @@ impl<P: Program> Simulation<P> {
                 }
                 Pending::Message(mut message, arrival) => {
                     self.ctx.room += 1;
+                    self.ctx.origin = origin;
                     if !self.receives(at, node, arrival.get()) {
                         self.ctx.dropped += 1;
                         continue;
                     }
                     self.enter(time, node);
-                    self.ctx.origin = origin;
                     if time >= self.ctx.alarm {
                         self.ctx.staged = message;
                         self.ring(None)?;

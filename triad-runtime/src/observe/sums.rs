@@ -133,8 +133,12 @@ impl Sums {
 
     #[inline(always)]
     fn widen(&mut self, min: f64, max: f64) {
-        self.min = if min < self.min { min } else { self.min };
-        self.max = if max > self.max { max } else { self.max };
+        if min < self.min {
+            self.min = min;
+        }
+        if max > self.max {
+            self.max = max;
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {

@@ -98,17 +98,16 @@ impl<E: Clone + Default> Queue<E> for Wheel<E> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Entry<E>> {
-        let top = self.open.last().map_or(u64::MAX, |top| top.time);
-        if top >= self.clear_until {
-            if let Some(held) = self.held.take_if(|held| held.time < top.min(self.unheld_until)) {
-                self.clear_until = self.unheld_until;
-                return Some(held);
-            }
-            if !self.bring_next() {
-                return None;
-            }
+        let top = match &self.open[..] {
+            [.., top] if top.time < self.clear_until => return self.open.pop(),
+            [.., top] => top.time,
+            [] => u64::MAX,
+        };
+        if let Some(held) = self.held.take_if(|held| held.time < top.min(self.unheld_until)) {
+            self.clear_until = self.unheld_until;
+            return Some(held);
         }
-        self.open.pop()
+        if self.bring_next() { self.open.pop() } else { None }
     }
 
     fn earliest(&mut self) -> u64 {

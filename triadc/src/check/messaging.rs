@@ -153,7 +153,10 @@ impl Checker<'_> {
             (Some(value), _) => Some(self.value(value)),
             (None, Some((value, scope))) => {
                 let own = std::mem::replace(&mut self.frame.scope, scope);
+                // It may name a variable of any routine that was joined into this one.
+                let revealed = self.frame.variables.reveal_joined();
                 let value = self.value(value);
+                self.frame.variables.hide(&revealed);
                 self.frame.scope = own;
                 Some(value)
             }

@@ -70,9 +70,17 @@ impl Variables {
         self.inherited = self.joined.clone();
     }
 
-    pub fn reveal_joined(&mut self) {
-        for (name, binding) in &self.joined {
-            self.visible.entry(name.clone()).or_insert(*binding);
+    /// Makes the variables of all joined routines visible, and names those that were not.
+    pub fn reveal_joined(&mut self) -> Vec<String> {
+        let hidden = self.joined.keys().filter(|name| !self.visible.contains_key(*name));
+        let hidden: Vec<_> = hidden.cloned().collect();
+        self.visible.extend(hidden.iter().map(|name| (name.clone(), self.joined[name])));
+        hidden
+    }
+
+    pub fn hide(&mut self, names: &[String]) {
+        for name in names {
+            self.visible.remove(name);
         }
     }
 

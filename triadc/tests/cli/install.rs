@@ -73,6 +73,7 @@ fn install_from_git(root: &Path) {
 }
 
 #[test]
+#[ignore = "it builds triadc twice, which takes minutes; .ci/run runs it"]
 fn an_installed_triadc_works_anywhere() {
     let sandbox = Sandbox::new();
     sandbox.write(&format!("{AWKWARD}/Cargo.toml"), "[workspace]\nmembers = []");

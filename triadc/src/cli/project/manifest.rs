@@ -42,6 +42,16 @@ incremental = false
 
 [profile.release.build-override]
 opt-level = 0
+
+# These run once, or seldom, and optimising them would lengthen the first build.
+[profile.release.package]
+clap_builder.opt-level = 0
+console.opt-level = 0
+indicatif.opt-level = 0
+rustix.opt-level = 0
+signal-hook.opt-level = 0
+sysinfo.opt-level = 0
+tempfile.opt-level = 0
 "#;
 
 /// The manifest of a project that the user keeps.
