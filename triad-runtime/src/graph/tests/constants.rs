@@ -59,7 +59,7 @@ fn wrong_sizes_are_refused() {
         random(0.5, &million, &mut rng(1)),
         scalefree(1000, &million, &mut rng(1)),
     ] {
-        assert!(failure(huge).ends_with("the limit is 200000000"));
+        assert!(failure(huge).contains("the limit is 200000000; this limit is fixed"));
     }
 }
 

@@ -23,7 +23,8 @@ fn a_reversed_range_empties_even_a_huge_one() {
 fn bad_names_are_refused() {
     assert_eq!(
         failure(range("N", 0, 50_000_000).iter()),
-        "this needs 50000001 nodes or poles, but the limit is 50000000"
+        "this needs 50000001 nodes or poles, but the limit is 50000000; \
+         this limit is fixed: check the sizes, or model a smaller system"
     );
     assert!(failure(range("N", i64::MIN, i64::MAX).iter()).contains("at least"));
     assert_eq!(
