@@ -97,7 +97,11 @@ fn run(mut request: Request, sources: Sources, prepare: Prepare) -> Result<u8> {
         (writer, finish_trace) = trace.stream()?;
         experiment = experiment.trace(request.filter, bar.around(writer));
     }
-    let is_pressed = interrupt::catch(request.options.workers.has_ranks());
+    let is_launched = request.options.workers.has_ranks();
+    let is_pressed = interrupt::catch(is_launched);
+    if is_launched {
+        experiment = experiment.output(interrupt::impatient_output(is_pressed.clone()));
+    }
     let results = run_and_tell_usage(experiment, &mut |progress| {
         bar.show(progress);
         if is_pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
